@@ -1,0 +1,22 @@
+"""The typer applications that the command modules add themselves to."""
+
+import typer
+
+app = typer.Typer(
+    help="Shows where word vectors fail and why.\n\n"
+    "Start with `kotokura demo`, or `kotokura build SOURCE` on your own text.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+load = typer.Typer(
+    help="Load a corpus, vectors, word pairs, human data or a lexicon.", no_args_is_help=True
+)
+run = typer.Typer(help="Put the stored models and lexicons to a test.", no_args_is_help=True)
+sheets = typer.Typer(
+    help="Write the materials for the two human experiments.", no_args_is_help=True
+)
+
+app.add_typer(load, name="load")
+app.add_typer(run, name="run")
+app.add_typer(sheets, name="sheets")

@@ -1,0 +1,68 @@
+"""Notes and progress, on standard error."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from kotokura.etl.progress import Progress
+from kotokura.warehouse import Outcome
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def show(*outcomes: Outcome) -> None:
+    for outcome in outcomes:
+        if outcome.dropped:
+            note(f"Dropped {', '.join(outcome.dropped)}.")
+        if outcome.reused:
+            note(f"Reused {outcome.label}: it is already stored, from the same input.")
+        else:
+            note(f"Stored {outcome.label} in {outcome.seconds:.1f} s.")
+        for sentence in outcome.notes:
+            note(f"  {sentence}")
+
+
+@contextmanager
+def progress_bars() -> Iterator[Progress]:
+    """A bar with the time left; in a log, a line every fifteen seconds."""
+    import time
+
+    from rich import progress as bars
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    display = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    current: dict[str, bars.TaskID] = {}
+    last_line = time.monotonic()
+
+    def update(task: str, done: float, total: float | None) -> None:
+        nonlocal last_line
+        if task not in current:
+            if current:
+                display.remove_task(current.popitem()[1])
+            current[task] = display.add_task(printable(task), total=total)
+        display.update(current[task], completed=done, total=total)
+        if not console.is_terminal and time.monotonic() - last_line > 15:
+            last_line = time.monotonic()
+            note(f"{task}: {done / total:.0%}" if total else f"{task}...")
+
+    with display:
+        yield update

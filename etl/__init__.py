@@ -1,0 +1,1 @@
+"""Reads files, computes facts and loads them into the warehouse."""

@@ -1,0 +1,1 @@
+"""Word pairs, and the analogy questions asked of them."""

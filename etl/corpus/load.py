@@ -1,0 +1,142 @@
+"""Streams a corpus through the workers into the warehouse."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace as changed
+from pathlib import Path
+
+import pyarrow as pa
+
+from kotokura.etl.corpus import formats, sources, text
+from kotokura.etl.corpus.settings import WIKIPEDIA_PAGES, CorpusSettings
+from kotokura.etl.corpus.tokenizer import Batch, tokenize
+from kotokura.etl.corpus.vocabulary import Vocabulary
+from kotokura.etl.files import opened
+from kotokura.etl.lines import Lines
+from kotokura.etl.progress import Progress, silent
+from kotokura.etl.workers import parallel_map
+from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
+
+_BATCH_CHARACTERS = 400_000
+
+
+def load_text(
+    warehouse: Warehouse,
+    named: Sequence[str | Path],
+    settings: CorpusSettings = CorpusSettings(),
+    *,
+    keep_words: Path | None = None,
+    replace: bool = False,
+    is_generated: bool = False,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Outcome:
+    """Store documents, words, sentences and bigram contexts."""
+    if sources.WIKIPEDIA in named and settings.pages is None:
+        settings = changed(settings, pages=WIKIPEDIA_PAGES)
+    kept = _word_list(keep_words) if keep_words else frozenset()
+    locations = sources.locate(named)
+    inputs = [location.source for location in locations]
+    inputs += [Source.of(keep_words)] if keep_words else []
+
+    def work(step_id: int) -> Iterator[str]:
+        reader = _Reader(warehouse, step_id, settings, progress)
+        vocabulary = Vocabulary()
+        wiki_like: Counter[str] = Counter()
+        batches = (Batch(passages, kept) for passages in reader.batches(locations))
+        results = parallel_map(tokenize, batches, processes=warehouse.threads, scheduler=scheduler)
+        with closing(results):
+            for result in results:
+                warehouse.insert("sentences", step_id, vocabulary.add(result))
+                wiki_like += result.wiki_like
+        if not vocabulary.sentences:
+            raise KotokuraError(
+                f"{', '.join(each.source.label for each in locations[:3])} holds no text, so no"
+                " pairs were found. The study needs some megabytes of Japanese."
+            )
+        progress("Counting contexts", 0, None)
+        words = vocabulary.words()
+        warehouse.insert("words", step_id, words)
+        warehouse.insert("word_analyses", step_id, vocabulary.analyses())
+        warehouse.load("context_counts", step_id=step_id)
+        yield (
+            f"{reader.documents:,} documents, {vocabulary.sentences:,} sentences,"
+            f" {words['occurrences'].to_numpy().sum():,} words ({len(words):,} distinct)."
+        )
+        if reader.empty:
+            yield f"No documents in: {', '.join(reader.empty[:5])} ({len(reader.empty)} in all)."
+        if stripped := wiki_like["stripped"]:
+            yield f"Wiki markup was stripped from {stripped:,} texts; --markup none keeps it."
+        if left := wiki_like["left"]:
+            yield f"Stray wiki markup stays in {left:,} texts; --markup wikitext strips it."
+
+    step = Step("corpus", "corpus", tuple(inputs), settings, is_generated=is_generated)
+    return warehouse.run(step, work, replace=replace)
+
+
+def _word_list(path: Path) -> frozenset[str]:
+    """One word a line. Several on a line, as in an exported table, all count."""
+    with opened(path) as stream:
+        content = text.clean("".join(Lines(stream, str(path))))
+    return frozenset(content.translate(str.maketrans(',;"、', "    ")).split())
+
+
+class _Reader:
+    """Numbers and stores the documents as it packs their text into batches."""
+
+    def __init__(
+        self, warehouse: Warehouse, step_id: int, settings: CorpusSettings, progress: Progress
+    ) -> None:
+        self._warehouse, self._step_id = warehouse, step_id
+        self._settings, self._progress = settings, progress
+        self._unstored: list[dict[str, object]] = []
+        self.documents = 0
+        self.empty: list[str] = []
+
+    def batches(self, locations: list[sources.Location]) -> Iterator[list[tuple[int, str, str, str]]]:
+        batch, size = [], 0
+        for label, passage in self._passages(locations):
+            stated = self._settings.markup
+            markup = (passage.markup or stated) if stated == "auto" else stated
+            name = f"{label}, {passage.title or f'document {self.documents}'}"
+            batch.append((self.documents, name, markup, passage.text))
+            size += len(passage.text) + 20
+            if size >= _BATCH_CHARACTERS:
+                self._store()
+                yield batch
+                batch, size = [], 0
+        if batch:
+            self._store()
+            yield batch
+
+    def _passages(self, locations: list[sources.Location]) -> Iterator[tuple[str, formats.Passage]]:
+        pages = self._settings.pages
+        done, total = 0, sum(location.size for location in locations)
+        for location in locations:
+            label, before = location.source.label, self.documents
+            with location.open() as raw:
+                for passage in formats.passages(raw, label, self._settings):
+                    if not passage.continues:
+                        if self.documents == pages:
+                            return
+                        self.documents += 1
+                        title = passage.title and passage.title.encode(errors="ignore").decode()
+                        self._unstored.append(
+                            {"document_id": self.documents, "source": label, "title": title or None}
+                        )
+                    yield label, passage
+                    if self.documents == pages and passage.is_whole:
+                        return
+                    if pages:
+                        self._progress("Tokenizing", self.documents, pages)
+                    elif self.documents % 16 == 0 or not passage.is_whole:
+                        self._progress("Tokenizing", done + raw.tell(), total or None)
+            done += location.size
+            if self.documents == before:
+                self.empty.append(label)
+
+    def _store(self) -> None:
+        if self._unstored:
+            self._warehouse.insert("documents", self._step_id, pa.Table.from_pylist(self._unstored))
+            self._unstored = []

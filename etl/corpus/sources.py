@@ -1,0 +1,91 @@
+"""Where a corpus comes from: files, folders, URLs or the Wikipedia dump."""
+
+import io
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, BinaryIO
+from urllib.parse import urlsplit
+
+from kotokura.etl.files import files_in
+from kotokura.warehouse import KotokuraError, Source
+
+WIKIPEDIA = "wikipedia"
+_DUMP = "https://dumps.wikimedia.org/jawiki/latest/jawiki-latest-pages-articles.xml.bz2"
+
+
+@dataclass(frozen=True)
+class Location:
+    """One file or download. `size` is in bytes as stored, and 0 if the server does not say."""
+
+    source: Source
+    size: int
+    url: str | None = None
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        if self.source.path:
+            with self.source.path.open("rb") as file:
+                yield file
+        else:
+            with _download(str(self.url)) as response:
+                response.raw.decode_content = True
+                response.raw.auto_close = False
+                yield io.BufferedReader(response.raw)
+
+
+def locate(sources: Sequence[str | Path]) -> list[Location]:
+    found: dict[object, Location] = {}
+    for source in sources:
+        if source == WIKIPEDIA:
+            source = os.environ.get("KOTOKURA_WIKIPEDIA_URL", _DUMP)
+        if str(source).lower().startswith(("http://", "https://")):
+            found[source] = _remote(str(source))
+            continue
+        for path in files_in([Path(source)]):
+            read = Source.of(path)
+            label = path.relative_to(Path(source).expanduser().parent).as_posix()
+            found[read.path] = Location(Source(label, read.digest, read.path), path.stat().st_size)
+    return list(found.values())
+
+
+def _remote(url: str) -> Location:
+    with _download(url) as response:
+        size = int(response.headers.get("Content-Length", 0))
+        edition = response.headers.get("ETag") or response.headers.get("Last-Modified")
+    return Location(Source(_public(url), f"{_public(url)} {edition} {size}"), size, url)
+
+
+def _public(url: str) -> str:
+    """Without the password or token, which must not reach a warehouse that is passed on."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+@contextmanager
+def _download(url: str) -> Iterator[Any]:
+    import requests
+    import urllib3
+
+    # Wikimedia refuses clients that do not say what they are.
+    agent = f"kotokura/{version('kotokura')} (word vector research; reads one corpus file)"
+    headers = {"User-Agent": agent, "Accept-Encoding": "identity"}
+    try:
+        with requests.get(url, headers=headers, stream=True, timeout=60) as response:
+            if not response.ok:
+                raise KotokuraError(
+                    f"{_public(url)} answers {response.status_code} {response.reason}."
+                )
+            yield response
+    except requests.RequestException as error:
+        raise KotokuraError(
+            f"Cannot reach {_public(url)} ({type(error).__name__}). Check the address and the"
+            " network, or download the file and name it instead."
+        ) from error
+    except urllib3.exceptions.HTTPError as error:
+        raise KotokuraError(
+            f"The download of {_public(url)} was cut short. Run the command again."
+        ) from error

@@ -1,0 +1,1 @@
+"""Generated text and a generated study, for the demo."""

@@ -1,0 +1,81 @@
+"""Finding and opening input files, compressed or not."""
+
+import lzma
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import BinaryIO, cast
+
+from kotokura.warehouse import KotokuraError
+
+_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+_CLUTTER = ("Thumbs.db", "desktop.ini", "__MACOSX")
+
+
+def is_hidden(relative: PurePath) -> bool:
+    """What operating systems and Office leave in a folder."""
+    return any(part.startswith((".", "~$")) or part in _CLUTTER for part in relative.parts)
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """The named files, and those under the named folders in order of name. Each comes once."""
+    found: dict[Path, Path] = {}
+    for path in (Path(each).expanduser() for each in paths):
+        if not path.exists():
+            raise KotokuraError(f"There is no file or folder {path}.")
+        inside = [path] if not path.is_dir() else sorted(_walk(path), key=lambda each: each.parts)
+        if not inside:
+            raise KotokuraError(f"The folder {path} holds no files.")
+        for file in inside:
+            if not file.is_file():
+                raise KotokuraError(f"{file} is a pipe or a device. Save its content to a file.")
+            found.setdefault(file.resolve(), file)
+    return list(found.values())
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if is_hidden(PurePath(path.name)) or ".duckdb" in path.suffixes:
+            continue
+        if not path.is_dir():
+            yield path
+        elif not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
+            yield from _walk(path)
+
+
+def plain_name(name: str) -> PurePath:
+    """The name without its compression suffix."""
+    path = PurePath(name)
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSIONS else path
+
+
+def decompressed(raw: BinaryIO, name: str) -> BinaryIO:
+    suffix = PurePath(name).suffix.lower()
+    if suffix not in _COMPRESSIONS:
+        return raw
+    from smart_open.compression import compression_wrapper
+
+    return cast(BinaryIO, compression_wrapper(raw, "rb", compression=suffix))
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Names the file in whatever goes wrong with its bytes."""
+    try:
+        yield
+    except EOFError as error:
+        raise KotokuraError(f"{name} is cut short. Download or copy it again.") from error
+    except Exception as error:
+        # Which module holds zstd's error depends on the version of Python.
+        damage = (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+        if not (isinstance(error, damage) or type(error).__name__ == "ZstdError"):
+            raise
+        raise KotokuraError(f"{name} is damaged or cannot be read: {error}") from error
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    with reading(str(path)), path.open("rb") as raw:
+        yield decompressed(raw, path.name)

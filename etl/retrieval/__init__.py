@@ -1,0 +1,1 @@
+"""Lexicons, and the words that each retriever ranks for a stimulus."""

@@ -1,0 +1,1 @@
+"""Trains, loads and writes word vectors."""

@@ -1,0 +1,94 @@
+"""Runs pure functions on other cores or other machines, through `concurrent.futures`."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import TypeVar
+
+from kotokura.warehouse import KotokuraError
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
+
+
+def parallel_map(
+    function: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    *,
+    processes: int,
+    scheduler: str | None = None,
+) -> Generator[Result]:
+    """Results in the order of the tasks, which are read only a little ahead of the workers."""
+    tasks = iter(tasks)
+    first = list(islice(tasks, 2))
+    if not scheduler and (processes == 1 or len(first) < 2):
+        yield from map(function, chain(first, tasks))
+        return
+    with _cluster(scheduler) if scheduler else _pool(processes) as (executor, workers):
+        running: deque[Future[Result]] = deque()
+        try:
+            for task in chain(first, tasks):
+                running.append(executor.submit(function, task))
+                if len(running) > 2 * workers:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenExecutor as error:
+            raise KotokuraError(
+                "A worker process died, perhaps for lack of memory. Nothing was stored."
+                " Run the command again, with fewer --threads if it recurs."
+            ) from error
+
+
+@contextmanager
+def _pool(processes: int) -> Iterator[tuple[Executor, int]]:
+    # Unlike multiprocessing, loky works from a script that has no `__main__` guard.
+    from loky import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        processes, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+    )
+    try:
+        yield pool, processes
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise KotokuraError(
+            "--scheduler needs Dask. In kotokura's folder, run: pip install '.[cluster]'"
+        ) from error
+    try:
+        client = Client(address, timeout=10, set_as_default=False)
+        client.wait_for_workers(1, timeout=60)
+    except (OSError, ValueError) as error:
+        raise KotokuraError(f"No Dask scheduler with workers at {address}: {error}") from error
+    with client:
+        try:
+            yield client.get_executor(pure=False), sum(client.nthreads().values())
+        except KilledWorker as error:
+            raise KotokuraError(f"Workers at {address} keep dying. Nothing was stored.") from error

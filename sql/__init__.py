@@ -1,0 +1,1 @@
+"""Tables, views, macros and loading steps, as SQL files."""

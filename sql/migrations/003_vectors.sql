@@ -1,0 +1,25 @@
+-- One row per set of word vectors. A training run makes a family: one model per seed and part.
+-- trainer: What made the vectors: a trainer, or the format of the file they were loaded from.
+-- dimensions: The length of each vector.
+CREATE TABLE models (
+    step_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL,
+    family VARCHAR NOT NULL,
+    seed BIGINT,
+    part VARCHAR,
+    trainer VARCHAR NOT NULL,
+    dimensions INTEGER NOT NULL
+);
+
+-- One row per model and word.
+-- position: The word's row in the model, from 0: most frequent first, or as in the loaded file.
+--     Ties in any ranking go to the earlier row.
+-- vector: The vector as trained or loaded, not scaled. Always finite and never zero.
+CREATE TABLE vectors (
+    step_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL,
+    position INTEGER NOT NULL,
+    word VARCHAR NOT NULL,
+    match_key VARCHAR NOT NULL,
+    vector FLOAT[] NOT NULL
+);

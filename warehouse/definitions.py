@@ -1,0 +1,88 @@
+"""Reads the package's SQL files, and the descriptions written in their comments.
+
+The comment above a CREATE statement describes the object. In it, a line `-- name: text`
+describes one column, and indented lines continue it. Columns that mean the same everywhere
+are described once, in `sql/glossary/`.
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+_CREATE = re.compile(r"((?:^--.*\n)+)CREATE (?:OR REPLACE )?(TABLE|VIEW|MACRO) (\w+)", re.M)
+_COLUMN = re.compile(r"^([a-z_0-9]+): ", re.M)
+
+
+@dataclass(frozen=True)
+class Definition:
+    kind: str
+    name: str
+    comment: str
+    columns: dict[str, str]
+    sql: str
+
+    def describe(self, column: str) -> str | None:
+        measure, _, end = column.rpartition("_")
+        if end in ("low", "high"):
+            return f"{'Lower' if end == 'low' else 'Upper'} end of the 95% interval of {measure}."
+        return self.columns.get(column) or _glossary().get(column)
+
+
+def _texts(folder: Traversable) -> Iterator[str]:
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.is_dir():
+            yield from _texts(entry)
+        elif entry.name.endswith((".sql", ".toml")):
+            yield entry.read_text(encoding="utf-8")
+
+
+def _parse(sql: str) -> Iterator[Definition]:
+    for header, kind, name in _CREATE.findall(sql):
+        parts = _COLUMN.split(re.sub(r"(?m)^-- ?", "", header))
+        comment, *columns = (" ".join(part.split()) for part in parts)
+        described = dict(zip(columns[::2], columns[1::2], strict=True))
+        yield Definition(kind, name, comment, described, sql)
+
+
+@cache
+def _glossary() -> dict[str, str]:
+    return tomllib.loads("\n".join(_texts(files("kotokura.sql") / "glossary")))
+
+
+@cache
+def migrations() -> tuple[str, ...]:
+    """In order: a file at version n has had the first n."""
+    return tuple(_texts(files("kotokura.sql") / "migrations"))
+
+
+def tables() -> list[Definition]:
+    return [table for migration in migrations() for table in _parse(migration)]
+
+
+@cache
+def views_and_macros() -> tuple[Definition, ...]:
+    """Each one after those that it mentions."""
+    found = {
+        definition.name: definition
+        for folder in ("macros", "views")
+        for sql in _texts(files("kotokura.sql") / folder)
+        for definition in _parse(sql)
+    }
+    mentions = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(")
+    needs = {
+        name: sorted(
+            {a or b for a, b in mentions.findall(re.sub(r"--.*", "", definition.sql))}
+            & found.keys() - {name}
+        )
+        for name, definition in found.items()
+    }
+    return tuple(found[name] for name in TopologicalSorter(needs).static_order())
+
+
+def load(name: str) -> str:
+    return (files("kotokura.sql") / "loads" / f"{name}.sql").read_text(encoding="utf-8")
