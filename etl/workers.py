@@ -16,7 +16,12 @@ from kotokura.warehouse import KotokuraError
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Else loky takes MeCab's mapped dictionary for a leak, and restarts the worker.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
+}
 
 
 def parallel_map(
@@ -54,7 +59,7 @@ def _pool(processes: int) -> Iterator[tuple[Executor, int]]:
     from loky import ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(
-        processes, initializer=_follow_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+        processes, initializer=_follow_parent, initargs=(os.getpid(),), env=_ENVIRONMENT
     )
     try:
         yield pool, processes

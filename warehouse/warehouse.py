@@ -108,7 +108,14 @@ class Warehouse:
         return pl.DataFrame(self.arrow(sql, parameters))
 
     def arrow(self, sql: str, parameters: Parameters = None) -> pa.Table:
-        return self.connection.execute(sql, parameters).to_arrow_table()
+        return self.connection.sql(sql, params=parameters).to_arrow_table()
+
+    def batches(
+        self, sql: str, parameters: Parameters = None, *, rows: int = 100_000
+    ) -> Iterator[pa.RecordBatch]:
+        """Stream a result. Nothing else can be run until the last batch has been taken."""
+        with self.connection.sql(sql, params=parameters).to_arrow_reader(rows) as reader:
+            yield from (batch for batch in reader if len(batch))
 
     def rows(self, sql: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
         return self.connection.execute(sql, parameters).fetchall()

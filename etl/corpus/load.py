@@ -18,7 +18,8 @@ from kotokura.etl.progress import Progress, silent
 from kotokura.etl.workers import parallel_map
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
 
-_BATCH_CHARACTERS = 400_000
+# Batches grow: small ones share out a small corpus, and large ones repeat fewer words.
+_FIRST_BATCH, _LARGEST_BATCH = 250_000, 1_000_000
 
 
 def load_text(
@@ -95,17 +96,17 @@ class _Reader:
         self.empty: list[str] = []
 
     def batches(self, locations: list[sources.Location]) -> Iterator[list[tuple[int, str, str, str]]]:
-        batch, size = [], 0
+        batch, size, full = [], 0, _FIRST_BATCH
         for label, passage in self._passages(locations):
             stated = self._settings.markup
             markup = (passage.markup or stated) if stated == "auto" else stated
             name = f"{label}, {passage.title or f'document {self.documents}'}"
             batch.append((self.documents, name, markup, passage.text))
             size += len(passage.text) + 20
-            if size >= _BATCH_CHARACTERS:
+            if size >= full:
                 self._store()
                 yield batch
-                batch, size = [], 0
+                batch, size, full = [], 0, min(full * 9 // 8, _LARGEST_BATCH)
         if batch:
             self._store()
             yield batch

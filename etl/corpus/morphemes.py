@@ -6,8 +6,9 @@ context ids, which fix the features, and those are read once per distinct morphe
 
 import csv
 import shlex
+from itertools import repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import MeCab
 import numpy as np
@@ -57,7 +58,9 @@ class Analyser:
         lines = pc.split_pattern(pa.array([output], pa.large_string()), "\n").values[:-1]
         encoded = lines.dictionary_encode()
         distinct, local = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-        unread = [at for at, line in enumerate(distinct) if not self._is_known(line)]
+        numbers = np.fromiter(map(self._numbers.get, distinct, repeat(-1)), np.int32)
+        new = np.flatnonzero(numbers < 0).tolist()
+        unread = [at for at in new if not self._is_known(distinct[at])]
         if unread:
             # Codes are given in order of appearance, so the running maximum finds each first use.
             firsts = np.searchsorted(np.maximum.accumulate(local), unread)
@@ -65,7 +68,8 @@ class Analyser:
             for at, sentence in zip(unread, np.searchsorted(ends, firsts), strict=True):
                 if not self._is_known(distinct[at]):
                     self._read_features(sentences[sentence])
-        return np.array([self._numbers[line] for line in distinct], np.int32)[local]
+        numbers[new] = [self._numbers[distinct[at]] for at in new]
+        return cast(NDArray[np.int32], numbers[local])
 
     def _is_known(self, line: str) -> bool:
         if line in self._numbers:
@@ -79,7 +83,7 @@ class Analyser:
         for line in filter(None, _parse(self._full, sentence).split("\n")):
             surface, ids, features = line.split("\t", 2)
             key = f"{surface}\t{ids}"
-            if self._is_known(key):
+            if key in self._numbers or self._is_known(key):
                 continue
             fields = next(csv.reader([features]))
             if fields[0] not in _INFLECTING:

@@ -1,6 +1,7 @@
 -- One row per set of word vectors. A training run makes a family: one model per seed and part.
 -- trainer: What made the vectors: a trainer, or the format of the file they were loaded from.
 -- dimensions: The length of each vector.
+-- vocabulary: How many words have a vector.
 CREATE TABLE models (
     step_id INTEGER NOT NULL,
     model VARCHAR NOT NULL,
@@ -8,7 +9,8 @@ CREATE TABLE models (
     seed BIGINT,
     part VARCHAR,
     trainer VARCHAR NOT NULL,
-    dimensions INTEGER NOT NULL
+    dimensions INTEGER NOT NULL,
+    vocabulary INTEGER NOT NULL
 );
 
 -- One row per model and word.
@@ -22,4 +24,27 @@ CREATE TABLE vectors (
     word VARCHAR NOT NULL,
     match_key VARCHAR NOT NULL,
     vector FLOAT[] NOT NULL
+);
+
+-- One row per part of a composed model. A verb's or adjective's vector is the sum of its parts.
+-- kind: base, auxiliary or own.
+-- name: The base form, the auxiliary's lemma, or the word whose own part this is.
+-- vector: The part's vector.
+CREATE TABLE vector_parts (
+    step_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    name VARCHAR NOT NULL,
+    vector FLOAT[] NOT NULL
+);
+
+-- One row per composed word and part of it. Join `vector_parts` on model, kind and name.
+-- kind: base, auxiliary or own.
+-- name: The part's name in `vector_parts`.
+CREATE TABLE word_parts (
+    step_id INTEGER NOT NULL,
+    model VARCHAR NOT NULL,
+    word VARCHAR NOT NULL,
+    kind VARCHAR NOT NULL,
+    name VARCHAR NOT NULL
 );

@@ -1,0 +1,71 @@
+"""Stores a pair set with its accepted answers and its questions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from kotokura.etl import limits
+from kotokura.warehouse import KotokuraError, Warehouse
+
+
+@dataclass(frozen=True)
+class PairSet:
+    """Each pair is a word and its accepted answers.
+
+    `questions` are places in `pairs`, the example first. None asks every ordered choice of two.
+    """
+
+    name: str
+    pairs: Sequence[tuple[str, Sequence[str]]]
+    questions: Sequence[tuple[int, int]] | None = None
+    origin: str = "file"
+    description: str | None = None
+
+
+def store_pair_set(warehouse: Warehouse, step_id: int, pair_set: PairSet) -> None:
+    size = len(pair_set.pairs)
+    count = size * (size - 1) if pair_set.questions is None else len(pair_set.questions)
+    if count > limits.QUESTIONS:
+        raise KotokuraError(
+            f"The {size:,} pairs of {pair_set.name} make {count:,} questions, over the limit of"
+            f" {limits.QUESTIONS:,}. Split the set."
+        )
+    described = {"pair_set": pair_set.name, "origin": pair_set.origin}
+    warehouse.insert(
+        "pair_sets",
+        step_id,
+        pa.Table.from_pylist([{**described, "description": pair_set.description}]),
+    )
+    if not size:
+        return
+    first = warehouse.value("SELECT coalesce(max(pair_id), 0) + 1 FROM word_pairs")
+    numbered = list(enumerate(pair_set.pairs, first))
+    pairs = [
+        {"pair_id": pair_id, "pair_set": pair_set.name, "word": word, "answer": answers[0]}
+        for pair_id, (word, answers) in numbered
+    ]
+    accepted = [
+        {"pair_id": pair_id, "answer": answer}
+        for pair_id, (_, answers) in numbered
+        for answer in answers
+    ]
+    if pair_set.questions is None:
+        example, asked = np.nonzero(~np.eye(size, dtype=bool))
+    else:
+        example, asked = np.array(pair_set.questions).T
+    first_question = warehouse.value(
+        "SELECT coalesce(max(question_id), 0) + 1 FROM analogy_questions"
+    )
+    # After the questions with an example comes one per pair, for the methods that need none.
+    asked = np.append(asked, np.unique(asked))
+    alone = np.arange(len(asked)) >= count
+    questions = {
+        "question_id": first_question + np.arange(len(asked)),
+        "example_pair_id": pa.array(first + np.pad(example, (0, alone.sum())), mask=alone),
+        "asked_pair_id": first + asked,
+    }
+    warehouse.insert("word_pairs", step_id, pa.Table.from_pylist(pairs))
+    warehouse.insert("accepted_answers", step_id, pa.Table.from_pylist(accepted))
+    warehouse.insert("analogy_questions", step_id, pa.table(questions))

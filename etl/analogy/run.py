@@ -1,0 +1,79 @@
+"""Asks models the analogy questions, and stores the ranks."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+
+import pyarrow as pa
+
+from kotokura.etl import retrievers
+from kotokura.etl.analogy.settings import Method
+from kotokura.etl.progress import Progress, silent
+from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+
+
+def run_analogies(
+    warehouse: Warehouse,
+    models: Sequence[str] = (),
+    pair_sets: Sequence[str] = (),
+    methods: Sequence[str] = (),
+    *,
+    progress: Progress = silent,
+) -> list[Outcome]:
+    """By default every model and pair set, with 3cosadd. The baseline `neighbour` always runs."""
+    chosen = retrievers.choose(warehouse, models, only_models=True)
+    sets = _choose_sets(warehouse, pair_sets)
+    ways = dict.fromkeys([*map(Method, methods or [Method.ADD]), Method.NEIGHBOUR])
+    outcomes = []
+    for model, _, model_step in chosen:
+        steps = {
+            (pair_set, method): Step(
+                "analogies", f"{model}/{pair_set}/{method}", needs=(model_step, sets[pair_set])
+            )
+            for pair_set, method in product(sets, ways)
+        }
+        pending = [key for key, step in steps.items() if not warehouse.find(step.kind, step.name)]
+        answers: dict[tuple[str, Method], pa.Table] = {}
+        with warehouse.transaction():
+            for key, step in steps.items():
+                work = partial(_store, warehouse, model, key, pending, answers, progress)
+                outcomes.append(warehouse.run(step, work))
+    return outcomes
+
+
+def _choose_sets(warehouse: Warehouse, names: Sequence[str]) -> dict[str, int]:
+    stored = warehouse.rows(
+        "SELECT pair_set, pair_sets.step_id, count(pair_id) FROM pair_sets"
+        " LEFT JOIN word_pairs USING (pair_set) GROUP BY ALL ORDER BY 2"
+    )
+    sizes = {pair_set: size for pair_set, _, size in stored}
+    for name in names:
+        if name not in sizes:
+            raise KotokuraError.unknown("pair set", name, list(sizes))
+        if sizes[name] < 2:
+            raise KotokuraError(f"An analogy needs two pairs, and {name} has {sizes[name]}.")
+    chosen = {row[0]: row[1] for row in stored if row[2] > 1 and row[0] in (names or sizes)}
+    if not chosen:
+        raise KotokuraError("There are no pairs to ask. See `kotokura load corpus` and `load pairs`.")
+    return chosen
+
+
+def _store(
+    warehouse: Warehouse,
+    model: str,
+    key: tuple[str, Method],
+    pending: list[tuple[str, Method]],
+    answers: dict[tuple[str, Method], pa.Table],
+    progress: Progress,
+    step_id: int,
+) -> None:
+    """The first of a model's steps answers for all that are pending."""
+    if not answers:
+        from kotokura.etl.analogy.answering import answer_all
+
+        progress(f"Asking {model}", 0, None)
+        answers.update(zip(pending, answer_all(warehouse, model, pending, progress), strict=True))
+    rows = answers[key]
+    for column, value in zip(("model", "pair_set", "method"), (model, *map(str, key)), strict=True):
+        rows = rows.append_column(column, pa.repeat(value, len(rows)))
+    warehouse.insert("analogy_ranks", step_id, rows)

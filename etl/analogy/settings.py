@@ -1,0 +1,29 @@
+"""The options for finding pairs and for asking analogies."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kotokura.etl.vectors.settings import MIN_COUNT
+
+NEGATION = "negation"
+VERBS = 100
+# Unless a number of verbs is asked for, `build` goes on with as few as this.
+FEWEST_VERBS = 10
+
+
+class Method(StrEnum):
+    ADD = "3cosadd"
+    MULTIPLY = "3cosmul"
+    AVERAGE = "3cosavg"
+    LRCOS = "lrcos"
+    NEIGHBOUR = "neighbour"
+
+    @property
+    def has_example(self) -> bool:
+        return self in (Method.ADD, Method.MULTIPLY)
+
+
+@dataclass(frozen=True)
+class PairSettings:
+    verbs: int = VERBS
+    min_count: int = MIN_COUNT

@@ -1,0 +1,86 @@
+"""Chains the steps of the negation study."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kotokura.etl.analogy.finding import find_pairs, inflections, what_is_needed
+from kotokura.etl.analogy.run import run_analogies
+from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, PairSettings
+from kotokura.etl.corpus.load import load_text
+from kotokura.etl.corpus.settings import CorpusSettings
+from kotokura.etl.progress import Progress, silent
+from kotokura.etl.vectors.settings import DEFAULT_MODEL, MIN_COUNT, TrainingSettings
+from kotokura.etl.vectors.train import train
+from kotokura.warehouse import KotokuraError, Outcome, Warehouse
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """What to load. Without `verbs`, each pair set takes up to 100."""
+
+    sources: Sequence[str | Path]
+    settings: CorpusSettings = CorpusSettings()
+    keep_words: Path | None = None
+    verbs: int | None = None
+    min_count: int = MIN_COUNT
+    is_generated: bool = False
+
+
+def load_corpus(
+    warehouse: Warehouse,
+    corpus: Corpus,
+    *,
+    fewest_pairs: int = 0,
+    replace: bool = False,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> list[Outcome]:
+    """Store the text and the pair sets found in it; or neither, if negation has too few pairs."""
+    settings = PairSettings(corpus.verbs or VERBS, corpus.min_count)
+    with warehouse.transaction():
+        text = load_text(
+            warehouse,
+            corpus.sources,
+            corpus.settings,
+            keep_words=corpus.keep_words,
+            replace=replace,
+            is_generated=corpus.is_generated,
+            scheduler=scheduler,
+            progress=progress,
+        )
+        pair_sets = find_pairs(warehouse, text.step_id, settings, replace=replace)
+        found = warehouse.value("SELECT count(*) FROM word_pairs WHERE pair_set = ?", [NEGATION])
+        needed = corpus.verbs or fewest_pairs
+        if found < needed:
+            raise KotokuraError(f"Found {found} negation pairs. {what_is_needed(needed, settings)}")
+    return [text, *pair_sets]
+
+
+def build(
+    warehouse: Warehouse,
+    corpus: Corpus,
+    training: TrainingSettings = TrainingSettings(),
+    *,
+    name: str = DEFAULT_MODEL,
+    pair_sets: Sequence[str] = (),
+    methods: Sequence[str] = (),
+    replace: bool = False,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Iterator[list[Outcome]]:
+    """Load, train and ask, yielding after each. `pair_sets` come besides negation."""
+    known = [*inflections(), *warehouse.column("SELECT pair_set FROM pair_sets")]
+    for pair_set in set(pair_sets) - {*known, "all"}:
+        raise KotokuraError.unknown("pair set", pair_set, list(dict.fromkeys(known)))
+    yield load_corpus(
+        warehouse,
+        corpus,
+        fewest_pairs=FEWEST_VERBS,
+        replace=replace,
+        scheduler=scheduler,
+        progress=progress,
+    )
+    yield [train(warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress)]
+    asked = [] if "all" in pair_sets else [NEGATION, *pair_sets]
+    yield run_analogies(warehouse, [name], asked, methods, progress=progress)

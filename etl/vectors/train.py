@@ -1,0 +1,78 @@
+"""Trains a family of models on the warehouse's corpus."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace as changed
+from pathlib import Path
+
+from kotokura.etl.progress import Progress, silent
+from kotokura.etl.retrievers import claim_names
+from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
+from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+
+
+def train(
+    warehouse: Warehouse,
+    name: str = DEFAULT_MODEL,
+    settings: TrainingSettings = TrainingSettings(),
+    *,
+    replace: bool = False,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+) -> Outcome:
+    corpus = warehouse.find("corpus", "corpus")
+    if corpus is None:
+        raise KotokuraError("There is no corpus to train on. Run `kotokura load corpus SOURCE`.")
+
+    def work(step_id: int) -> Iterator[str]:
+        with tempfile.TemporaryDirectory(dir=warehouse.scratch, ignore_cleanup_errors=True) as temp:
+            yield from _train(warehouse, step_id, name, settings, Path(temp), scheduler, progress)
+
+    step = Step("model", name, settings=settings, needs=(corpus,))
+    return warehouse.run(step, work, replace=replace)
+
+
+def _train(
+    warehouse: Warehouse,
+    step_id: int,
+    family: str,
+    settings: TrainingSettings,
+    folder: Path,
+    scheduler: str | None,
+    progress: Progress,
+) -> Iterator[str]:
+    progress("Preparing to train", 0, None)
+    # Imported late, so that reusing a stored model does not wait for gensim and numba.
+    from kotokura.etl.vectors import composition, fitting, storing
+    from kotokura.etl.vectors.training_text import read_training_text
+    from kotokura.etl.workers import parallel_map
+
+    seeds = range(settings.seed, settings.seed + settings.seeds)
+    names = {
+        (seed, part): "-".join(filter(None, [family, f"seed{seed}" * (len(seeds) > 1), part]))
+        for seed in seeds
+        for part in (("whole", "meaning") if settings.compose else (None,))
+    }
+    claim_names(warehouse, [family, *names.values()])
+    text = read_training_text(warehouse, settings.min_count, folder)
+    recipes = composition.read_recipes(warehouse, settings.min_count) if settings.compose else {}
+    asked = storing.words_asked(warehouse) if settings.subwords else []
+    unseen = [word for word in asked if word not in text.counts]
+
+    def run(number: int) -> fitting.Run:
+        one = changed(settings, seed=seeds[number], seeds=1)
+        job = fitting.Run(text, one, recipes, unseen, warehouse.threads)
+        if scheduler:
+            return job
+        return changed(
+            job, folder=folder, report=lambda share: progress("Training", number + share, len(seeds))
+        )
+
+    results = parallel_map(fitting.fit, map(run, range(len(seeds))), processes=1, scheduler=scheduler)
+    trainer = "fasttext" if settings.subwords else settings.trainer
+    for seed, fitted in zip(seeds, results, strict=True):
+        for part, matrix in fitted.models.items():
+            model = storing.Model(names[seed, part], family, trainer, seed, part)
+            yield from storing.store(warehouse, step_id, model, [([*text.counts, *unseen], matrix)])
+        if fitted.parts:
+            storing.store_parts(warehouse, step_id, names[seed, "whole"], fitted.parts, recipes)

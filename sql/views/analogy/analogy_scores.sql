@@ -1,0 +1,55 @@
+-- One row per model, method and pair set: its score, with an interval that takes the pair as the unit.
+-- accuracy: The share of all questions with D first; NULL if none could be answered.
+-- accuracy_answered: The same, of the questions that the model has the words for.
+-- points_answered: Points per question that the model has the words for.
+-- baseline: The mean points of `neighbour`, which uses no offset and which a method must beat.
+CREATE OR REPLACE VIEW analogy_scores AS
+WITH question_points AS (
+    SELECT step_id AS grouping_key, example_pair_id, asked_pair_id, points_for(rank) AS figure
+    FROM analogy_ranks
+),
+
+runs AS (
+    SELECT
+        step_id,
+        model,
+        method,
+        pair_set,
+        count(*) FILTER (is_answered) AS answered,
+        count(*) FILTER (rank = 1) AS correct
+    FROM analogy_ranks
+    GROUP BY step_id, model, method, pair_set
+),
+
+scored AS (
+    SELECT
+        runs.model,
+        runs.method,
+        runs.pair_set,
+        runs.answered,
+        runs.correct,
+        means.questions,
+        CASE WHEN runs.answered > 0 THEN means.mean END AS mean_points,
+        CASE WHEN runs.answered > 0 AND means.variance IS NOT NULL THEN
+            share_interval(means.mean, means.variance, means.pairs)
+        END AS bounds
+    FROM runs
+    INNER JOIN means_by_pair('question_points') AS means ON runs.step_id = means.grouping_key
+)
+
+SELECT
+    model,
+    method,
+    pair_set,
+    questions,
+    answered,
+    mean_points,
+    defined(bounds['low']) AS mean_points_low,
+    defined(bounds['high']) AS mean_points_high,
+    max(mean_points) FILTER (method = 'neighbour') OVER (PARTITION BY model, pair_set) AS baseline,
+    CASE WHEN answered > 0 THEN correct / questions END AS accuracy,
+    correct / nullif(answered, 0) AS accuracy_answered,
+    mean_points * questions / answered AS points_answered,
+    answered / questions AS coverage,
+    CASE WHEN 2 * answered < questions THEN 'lacks the words: see coverage' END AS caveat
+FROM scored;

@@ -1,0 +1,44 @@
+-- One row per two models, method and pair set: which is better on the questions that both can answer.
+-- The interval takes the pair as the unit. Each two models come once, in order of name.
+-- other_model: The model that it is compared with.
+-- questions: How many questions both can answer.
+-- difference: The model's mean points minus the other's.
+-- better: The better model, if the interval leaves out 0.
+CREATE OR REPLACE VIEW model_differences AS
+WITH answered AS (
+    SELECT
+        step_id, model, method, question_id, example_pair_id, asked_pair_id,
+        points_for(rank) AS points
+    FROM analogy_ranks
+    WHERE is_answered
+),
+
+question_gaps AS (
+    SELECT
+        own.step_id * 4294967296 + other.step_id AS grouping_key,
+        own.example_pair_id,
+        own.asked_pair_id,
+        own.points - other.points AS figure
+    FROM answered AS own
+    INNER JOIN answered AS other
+        ON own.question_id = other.question_id AND own.method = other.method
+    WHERE own.model < other.model
+),
+
+runs AS (
+    SELECT DISTINCT step_id, model, method, pair_set FROM analogy_ranks
+)
+
+SELECT
+    own.model,
+    other.model AS other_model,
+    own.method,
+    own.pair_set,
+    means.questions,
+    means.mean AS difference,
+    defined(means.mean - t_critical(means.pairs - 1) * sqrt(means.variance)) AS difference_low,
+    defined(means.mean + t_critical(means.pairs - 1) * sqrt(means.variance)) AS difference_high,
+    CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END AS better
+FROM means_by_pair('question_gaps') AS means
+INNER JOIN runs AS own ON means.grouping_key // 4294967296 = own.step_id
+INNER JOIN runs AS other ON means.grouping_key % 4294967296 = other.step_id;

@@ -1,0 +1,14 @@
+-- One row, if there is a corpus: its size.
+-- documents: How many articles, works or files it has.
+-- sentences: How many sentences.
+-- words: How many words.
+-- distinct_words: How many different words.
+CREATE OR REPLACE VIEW corpora AS
+SELECT
+    (SELECT count(*) FROM documents) AS documents,
+    (SELECT count(*) FROM sentences) AS sentences,
+    (SELECT sum(words.occurrences)::BIGINT FROM words) AS words,
+    (SELECT count(*) FROM words) AS distinct_words,
+    steps.is_generated
+FROM steps
+WHERE steps.kind = 'corpus';

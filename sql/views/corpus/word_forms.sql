@@ -1,0 +1,37 @@
+-- One row per word and analysis of it: which dictionary form, with which auxiliaries.
+-- dictionary_form: The base as people write it. UniDic derives 感じない from 感ずる and 愛さない
+--     from 愛す; here they belong to 感じる and to 愛する, where that is the commoner form.
+-- auxiliaries: Lemmas of the auxiliaries joined on, in order.
+-- occurrences: How often the word occurs with this analysis.
+-- word_occurrences: How often the word occurs at all.
+-- is_commonest: True for the word's most frequent analysis.
+CREATE OR REPLACE VIEW word_forms AS
+WITH suru_verbs AS (
+    SELECT words.word[:-2] AS short_form
+    FROM words
+    INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
+    LEFT JOIN words AS rivals ON words.word[:-2] = rivals.word
+    WHERE analyses.pos = '動詞' AND words.word = analyses.base AND words.word LIKE '%_する'
+    GROUP BY words.word, rivals.occurrences
+    HAVING sum(analyses.occurrences) > coalesce(rivals.occurrences, 0)
+)
+
+SELECT
+    words.word,
+    analyses.pos,
+    CASE
+        WHEN analyses.pos <> '動詞' OR words.word = analyses.base THEN analyses.base
+        WHEN analyses.base LIKE '%ずる' AND starts_with(words.word, analyses.base[:-3] || 'じ')
+            THEN analyses.base[:-3] || 'じる'
+        WHEN suru_verbs.short_form IS NOT NULL THEN analyses.base || 'る'
+        ELSE analyses.base
+    END AS dictionary_form,
+    analyses.auxiliaries,
+    analyses.occurrences,
+    words.occurrences AS word_occurrences,
+    row_number() OVER (
+        PARTITION BY words.word_id ORDER BY analyses.occurrences DESC, analyses.analysis ASC
+    ) = 1 AS is_commonest
+FROM words
+INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
+LEFT JOIN suru_verbs ON analyses.base = suru_verbs.short_form;

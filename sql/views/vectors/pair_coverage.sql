@@ -1,0 +1,29 @@
+-- One row per model and pair set: how many pairs the model has vectors for.
+-- pairs: How many pairs the set has.
+-- covered: For how many the model has both words.
+CREATE OR REPLACE VIEW pair_coverage AS
+WITH counted AS (
+    SELECT
+        models.model,
+        pairs.pair_set,
+        count(*) AS pairs,
+        count(*) FILTER (of_word.word IS NOT NULL AND of_answer.word IS NOT NULL) AS covered
+    FROM models
+    CROSS JOIN word_pairs AS pairs
+    LEFT JOIN vectors AS of_word ON models.model = of_word.model AND pairs.word = of_word.word
+    LEFT JOIN vectors AS of_answer
+        ON models.model = of_answer.model AND pairs.answer = of_answer.word
+    GROUP BY models.model, pairs.pair_set
+)
+
+SELECT
+    model,
+    pair_set,
+    pairs,
+    covered,
+    CASE WHEN covered < 0.7 * pairs THEN
+        format('{} has both words of only {} of the {} {} pairs. ', model, covered, pairs, pair_set)
+        || 'Most published Japanese vectors hold no joined word such as 行かない; '
+        || 'a fastText .bin or a sentence model can supply them.'
+    END AS caveat
+FROM counted;
