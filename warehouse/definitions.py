@@ -2,7 +2,8 @@
 
 The comment above a CREATE statement describes the object. In it, a line `-- name: text`
 describes one column, and indented lines continue it. Columns that mean the same everywhere
-are described once, in `sql/glossary/`.
+are described once, in `sql/glossary/`. A line `-- @order a, b DESC` says how reports and exports
+sort the rows, and `-- @result` marks a view that is exported when none is named.
 """
 
 import re
@@ -15,6 +16,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 _CREATE = re.compile(r"((?:^--.*\n)+)CREATE (?:OR REPLACE )?(TABLE|VIEW|MACRO) (\w+)", re.M)
+_TAG = re.compile(r"^-- @(\w+) ?(.*)\n", re.M)
 _COLUMN = re.compile(r"^([a-z_0-9]+): ", re.M)
 
 
@@ -25,6 +27,7 @@ class Definition:
     comment: str
     columns: dict[str, str]
     sql: str
+    tags: dict[str, str]
 
     def describe(self, column: str) -> str | None:
         measure, _, end = column.rpartition("_")
@@ -43,10 +46,10 @@ def _texts(folder: Traversable) -> Iterator[str]:
 
 def _parse(sql: str) -> Iterator[Definition]:
     for header, kind, name in _CREATE.findall(sql):
-        parts = _COLUMN.split(re.sub(r"(?m)^-- ?", "", header))
+        parts = _COLUMN.split(re.sub(r"(?m)^-- ?", "", _TAG.sub("", header)))
         comment, *columns = (" ".join(part.split()) for part in parts)
         described = dict(zip(columns[::2], columns[1::2], strict=True))
-        yield Definition(kind, name, comment, described, sql)
+        yield Definition(kind, name, comment, described, sql, dict(_TAG.findall(header)))
 
 
 @cache
@@ -65,14 +68,16 @@ def tables() -> list[Definition]:
 
 
 @cache
+def by_name(folder: str) -> dict[str, Definition]:
+    """The package's `views` or `macros`."""
+    texts = _texts(files("kotokura.sql") / folder)
+    return {definition.name: definition for sql in texts for definition in _parse(sql)}
+
+
+@cache
 def views_and_macros() -> tuple[Definition, ...]:
     """Each one after those that it mentions."""
-    found = {
-        definition.name: definition
-        for folder in ("macros", "views")
-        for sql in _texts(files("kotokura.sql") / folder)
-        for definition in _parse(sql)
-    }
+    found = by_name("macros") | by_name("views")
     mentions = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(")
     needs = {
         name: sorted(

@@ -66,7 +66,8 @@ def count_block(tally: Tally, product: Floats, first: int, multiply: bool) -> No
                         count += score == target and word < answer
                         _insert(best, best_scores, q, word, score)
         for word in (barred[q, 0], barred[q, 1], barred[q, 2], answer):
-            if 0 <= (place := word - first) < size:
+            place = word - first
+            if 0 <= place < size:
                 score = _combine(product[a, place], product[b, place], product[c, place], multiply)
                 count -= score > target
         ahead[q] += count

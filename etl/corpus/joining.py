@@ -68,7 +68,7 @@ def keep_whole(
 
 
 def describe(parts: Sequence[Morpheme], is_auxiliary: Sequence[bool]) -> str:
-    """Word, part of speech, base and the auxiliaries' lemmas, with tabs between."""
+    """Word, part of speech, base, the auxiliaries' lemmas and the head's, with tabs between."""
     word = "".join(part.surface for part in parts)
     head = max((at for at, auxiliary in enumerate(is_auxiliary) if not auxiliary), default=0)
     pos, base = parts[head].pos, parts[head].base
@@ -79,4 +79,4 @@ def describe(parts: Sequence[Morpheme], is_auxiliary: Sequence[bool]) -> str:
     stem = "".join(part.surface for part in parts[:head])
     spellings = {"無い": "ない", "有る": "ある"}
     lemmas = " ".join(spellings.get(part.lemma, part.lemma) for part in parts[head + 1 :])
-    return f"{word}\t{pos}\t{stem}{base}\t{lemmas}"
+    return f"{word}\t{pos}\t{stem}{base}\t{lemmas}\t{stem}{parts[head].lemma}"

@@ -72,7 +72,11 @@ def load_text(
         if left := wiki_like["left"]:
             yield f"Stray wiki markup stays in {left:,} texts; --markup wikitext strips it."
 
-    step = Step("corpus", "corpus", tuple(inputs), settings, is_generated=is_generated)
+    # The corpus says which of a model's words are inflected, and so no candidates for retrieval.
+    stale = warehouse.column(
+        "SELECT DISTINCT step_id FROM rankings WHERE retriever IN (SELECT model FROM models)"
+    )
+    step = Step("corpus", "corpus", tuple(inputs), settings, (), tuple(stale), is_generated)
     return warehouse.run(step, work, replace=replace)
 
 

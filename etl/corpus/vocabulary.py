@@ -65,6 +65,7 @@ class Vocabulary:
                 "analysis": np.array(self._analyses),
                 "pos": pc.list_element(fields, 1),
                 "base": pc.list_element(fields, 2),
+                "lemma": pc.list_element(fields, 4),
                 "auxiliaries": pc.if_else(
                     pc.equal(lemmas, ""), none, pc.split_pattern(lemmas, " ")
                 ),

@@ -21,6 +21,7 @@ CREATE SEQUENCE step_ids;
 -- seconds: How long it took.
 -- needs: The steps that it was computed from. It is dropped with any of them.
 -- fingerprint: Digest of its sources, settings and needs. The same one is not run twice.
+-- @result
 CREATE TABLE steps (
     step_id INTEGER NOT NULL,
     kind VARCHAR NOT NULL,

@@ -25,6 +25,7 @@ CREATE TABLE word_analyses (
     analysis USMALLINT NOT NULL,
     pos VARCHAR NOT NULL,
     base VARCHAR NOT NULL,
+    lemma VARCHAR NOT NULL,
     auxiliaries VARCHAR[] NOT NULL,
     occurrences BIGINT NOT NULL
 );

@@ -2,6 +2,7 @@
 -- trainer: What made the vectors: a trainer, or the format of the file they were loaded from.
 -- dimensions: The length of each vector.
 -- vocabulary: How many words have a vector.
+-- @result
 CREATE TABLE models (
     step_id INTEGER NOT NULL,
     model VARCHAR NOT NULL,
@@ -17,6 +18,7 @@ CREATE TABLE models (
 -- position: The word's row in the model, from 0: most frequent first, or as in the loaded file.
 --     Ties in any ranking go to the earlier row.
 -- vector: The vector as trained or loaded, not scaled. Always finite and never zero.
+-- @order model, position
 CREATE TABLE vectors (
     step_id INTEGER NOT NULL,
     model VARCHAR NOT NULL,

@@ -9,6 +9,7 @@ CREATE TABLE pair_sets (
 );
 
 -- One row per word pair. Within a set found in the corpus, ids follow the word's frequency.
+-- @result
 CREATE TABLE word_pairs (
     step_id INTEGER NOT NULL,
     pair_id INTEGER NOT NULL,
@@ -29,6 +30,8 @@ CREATE TABLE accepted_answers (
 -- answer: The form that it would have been paired with, if that occurs at all.
 -- word_rank: Its place among all words of its kind, by how often the bare form occurs.
 -- reason: Why it was left out.
+-- @order pair_set, word_rank
+-- @result
 CREATE TABLE passed_over (
     step_id INTEGER NOT NULL,
     pair_set VARCHAR NOT NULL,

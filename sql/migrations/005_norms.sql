@@ -88,11 +88,11 @@ CREATE TABLE spellings (
 );
 
 -- One row per subject whose answers are kept, but not counted.
+-- batch_id: The step that loaded the subject's batch.
 -- reason: Why, as the user gave it.
 CREATE TABLE excluded_subjects (
     step_id INTEGER NOT NULL,
-    study VARCHAR NOT NULL,
-    batch VARCHAR NOT NULL,
+    batch_id INTEGER NOT NULL,
     subject VARCHAR NOT NULL,
     reason VARCHAR
 );

@@ -85,7 +85,8 @@ SELECT
     sized.answer,
     sized.sample_size,
     max(found.intersection) FILTER (found.right_id = found.left_id + 1) AS matched_intersection,
-    max(found.intersection) FILTER (found.right_id = found.left_id + 2) AS ceiling
+    max(found.intersection) FILTER (found.right_id = found.left_id + 2) AS ceiling,
+    matched_intersection / nullif(ceiling, 0) AS share_of_ceiling
 FROM sized
 INNER JOIN intersections('samples', 'sample_pairs') AS found ON sized.first_sample = found.left_id
 GROUP BY sized.word, sized.answer, sized.sample_size;

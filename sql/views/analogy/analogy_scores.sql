@@ -3,6 +3,8 @@
 -- accuracy_answered: The same, of the questions that the model has the words for.
 -- points_answered: Points per question that the model has the words for.
 -- baseline: The mean points of `neighbour`, which uses no offset and which a method must beat.
+-- @order pair_set, method, model
+-- @result
 CREATE OR REPLACE VIEW analogy_scores AS
 WITH question_points AS (
     SELECT step_id AS grouping_key, example_pair_id, asked_pair_id, points_for(rank) AS figure

@@ -1,6 +1,8 @@
 -- One row per model, method and pair: its score beside its frequencies and shared contexts.
 -- The paper's Table 5 is `answer_rank <= 30`.
 -- score_sum: The pair's points as (C, D); NULL if the model lacks the words.
+-- @order model, method, pair_set, answer_rank
+-- @result
 CREATE OR REPLACE VIEW entanglement AS
 WITH scored_pairs AS (
     SELECT word, answer

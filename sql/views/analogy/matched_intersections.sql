@@ -1,5 +1,7 @@
 -- One row per word pair whose words occur: its intersection with frequency allowed for.
 -- The macro `sampled_intersections` says how the samples are drawn, and takes another seed.
+-- @order pair_id
+-- @result
 CREATE OR REPLACE VIEW matched_intersections AS
 SELECT
     pairs.pair_set,
@@ -8,7 +10,7 @@ SELECT
     found.sample_size,
     found.matched_intersection,
     found.ceiling,
-    found.matched_intersection / nullif(found.ceiling, 0) AS share_of_ceiling,
+    found.share_of_ceiling,
     pairs.pair_id
 FROM word_pairs AS pairs
 INNER JOIN sampled_intersections('word_pairs') AS found

@@ -4,6 +4,7 @@
 -- questions: How many questions both can answer.
 -- difference: The model's mean points minus the other's.
 -- better: The better model, if the interval leaves out 0.
+-- @result
 CREATE OR REPLACE VIEW model_differences AS
 WITH answered AS (
     SELECT

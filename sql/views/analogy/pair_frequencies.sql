@@ -1,5 +1,7 @@
 -- One row per word pair, if there is a corpus: how often its two words occur.
 -- Ranks are within the pair set; ties go to the earlier pair.
+-- @order pair_id
+-- @result
 CREATE OR REPLACE VIEW pair_frequencies AS
 SELECT
     pairs.pair_set,

@@ -4,6 +4,7 @@
 --     intersection given frequency (the partial correlation over all pairs, given the log of the
 --     answer's frequency).
 -- correlation: Its correlation with the score sum, over the pairs that the model can answer.
+-- @result
 CREATE OR REPLACE VIEW score_correlations AS
 WITH scored AS MATERIALIZED (
     SELECT
@@ -48,8 +49,9 @@ estimates AS (
         grouping_key[4] LIKE 'intersection%' AS is_pearson,
         if(is_pearson, pearson, spearman) AS correlation,
         pairs - if(grouping_key[4] LIKE '%given%', 4, 3) AS freedom,
-        CASE WHEN freedom > 0 THEN
-            1.959964 * sqrt(if(is_pearson, 1, 1 + spearman * spearman / 2) / freedom)
+        CASE
+            WHEN NOT is_pearson THEN spearman_margin(spearman, pairs)
+            WHEN freedom > 0 THEN 1.959964 / sqrt(freedom)
         END AS margin
     FROM correlations('predictors')
 )

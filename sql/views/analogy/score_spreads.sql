@@ -3,6 +3,7 @@
 -- question_sd: The standard deviation of `as_question`.
 -- example_sd: The standard deviation of `as_example`.
 -- ratio: The first divided by the second.
+-- @result
 CREATE OR REPLACE VIEW score_spreads AS
 WITH others AS (
     SELECT

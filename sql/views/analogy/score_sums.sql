@@ -1,5 +1,7 @@
 -- One row per model, method and pair: the points that it earns in each of its two roles.
 -- questions: How many questions ask for this pair.
+-- @order model, method, pair_set, as_question DESC, pair_id
+-- @result
 CREATE OR REPLACE VIEW score_sums AS
 WITH asked AS (
     SELECT

@@ -3,6 +3,7 @@
 -- sentences: How many sentences.
 -- words: How many words.
 -- distinct_words: How many different words.
+-- @result
 CREATE OR REPLACE VIEW corpora AS
 SELECT
     (SELECT count(*) FROM documents) AS documents,

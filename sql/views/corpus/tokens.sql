@@ -1,5 +1,6 @@
 -- One row per word of the text.
 -- position: The word's place in its sentence, from 1.
+-- @order sentence_id, position
 CREATE OR REPLACE VIEW tokens AS
 WITH positions AS (
     SELECT

@@ -26,6 +26,7 @@ SELECT
         WHEN suru_verbs.short_form IS NOT NULL THEN analyses.base || 'る'
         ELSE analyses.base
     END AS dictionary_form,
+    analyses.lemma,
     analyses.auxiliaries,
     analyses.occurrences,
     words.occurrences AS word_occurrences,

@@ -1,6 +1,5 @@
 -- One row per model, pair set and test of a claim by Kikuchi, Hara and Suzuki, under 3cosadd.
 -- Fewer than ten pairs are too little data.
--- threshold: What all of the interval must exceed for the claim to be supported.
 CREATE OR REPLACE VIEW negation_findings AS
 WITH claims AS (
     SELECT *

@@ -2,6 +2,8 @@
 -- base: The word's dictionary form.
 -- own_size: The length of the word's own part.
 -- own_share: That length divided by the length of the whole vector.
+-- @order model, own_share DESC
+-- @result
 CREATE OR REPLACE VIEW own_part_sizes AS
 SELECT
     own.model,

@@ -1,6 +1,7 @@
 -- One row per model and pair set: how many pairs the model has vectors for.
 -- pairs: How many pairs the set has.
 -- covered: For how many the model has both words.
+-- @result
 CREATE OR REPLACE VIEW pair_coverage AS
 WITH counted AS (
     SELECT

@@ -1,0 +1,41 @@
+-- The rows of `wrong_answers` for the pairs in a named table (pair_id, answer).
+-- A variant has the answer's lemma, auxiliaries and last character, or differs only in case.
+CREATE OR REPLACE MACRO wrong_answers_for(failing_pairs) AS TABLE
+WITH winners AS MATERIALIZED (
+    SELECT
+        ranks.model,
+        ranks.method,
+        failing.pair_id,
+        failing.answer,
+        ranks.candidates[1] AS wrong_answer,
+        count(*) AS wins
+    FROM analogy_ranks AS ranks
+    INNER JOIN query_table(failing_pairs) AS failing ON ranks.asked_pair_id = failing.pair_id
+    WHERE ranks.rank IS DISTINCT FROM 1 AND len(ranks.candidates) > 0
+    GROUP BY ALL
+),
+
+forms AS MATERIALIZED (
+    SELECT
+        words.word,
+        first(
+            list_concat([analyses.lemma, words.word[-1]], analyses.auxiliaries)
+            ORDER BY analyses.occurrences DESC, analyses.analysis ASC
+        ) AS form
+    FROM words
+    INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
+    WHERE words.word IN (SELECT unnest([winners.answer, winners.wrong_answer]) FROM winners)
+    GROUP BY words.word
+)
+
+SELECT
+    winners.model,
+    winners.method,
+    winners.pair_id,
+    winners.wrong_answer,
+    winners.wins,
+    lower(winners.wrong_answer) = lower(winners.answer)
+    OR coalesce(of_wrong.form = of_answer.form, false) AS is_variant
+FROM winners
+LEFT JOIN forms AS of_wrong ON winners.wrong_answer = of_wrong.word
+LEFT JOIN forms AS of_answer ON winners.answer = of_answer.word;

@@ -1,0 +1,14 @@
+-- Interpolated precision at recall 0, 0.1, ... 1, from the rising ranks of the hits and the number
+-- of relevant words. Recall is compared in integers.
+CREATE OR REPLACE MACRO precision_curve(ranks, relevant) AS
+list_transform(
+    range(11),
+    lambda level: coalesce(
+        list_max(
+            list_transform(
+                ranks, lambda place, hits: if(10 * hits >= level * relevant, hits / place, 0)
+            )
+        ),
+        0
+    )
+);

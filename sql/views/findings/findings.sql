@@ -1,0 +1,18 @@
+-- One row per test of a claim in either paper, with its interval, the published value and a verdict.
+-- model: The model, or for a claim about retrieval the dictionary.
+-- @order paper DESC, study, pair_set, model NULLS FIRST, test_number, relation DESC
+-- @result
+CREATE OR REPLACE VIEW findings AS
+SELECT
+    'Kikuchi' AS paper, claim_number, claim, model, pair_set,
+    NULL::VARCHAR AS study, NULL::VARCHAR AS relation,
+    measure, estimate, estimate_low, estimate_high, published, threshold, verdict, is_generated,
+    test_number
+FROM negation_findings
+UNION ALL
+SELECT
+    'Kasahara' AS paper, claim_number, claim, model, NULL AS pair_set,
+    study, relation,
+    measure, estimate, estimate_low, estimate_high, published, threshold, verdict, is_generated,
+    test_number
+FROM study_findings;

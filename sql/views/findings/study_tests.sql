@@ -1,0 +1,58 @@
+-- One row per test of a claim by Kasahara et al. It sets one figure of `study_shifts` against a
+-- threshold, or takes another from it first.
+-- relation: The relation of the first figure; NULL for every relation.
+-- figure: The first figure.
+-- other_relation: The relation of the second figure: a name, `same`, or NULL if there is none.
+-- other_figure: The second figure.
+-- direction: 1 if the claim is that the estimate lies above the threshold, and -1 for below.
+CREATE OR REPLACE VIEW study_tests AS
+SELECT
+    claim_number,
+    test_number,
+    claim,
+    measure,
+    relation,
+    figure,
+    other_relation,
+    other_figure,
+    threshold::DOUBLE AS threshold,
+    direction
+FROM (
+    SELECT
+        1, 1, 'The two weights correlate moderately', 'Pearson of the two weights',
+        unnest(['synonymy', 'antonymy']), 'pearson', NULL, NULL, 0.3, 1
+    UNION ALL
+    SELECT
+        1, 2, 'The two weights correlate', 'Pearson of the two weights',
+        unnest(['associativity', 'other']), 'pearson', NULL, NULL, 0, 1
+    UNION ALL
+    SELECT
+        1, 3, 'They correlate less in associativity', 'Pearson, minus that of associativity',
+        unnest(['synonymy', 'antonymy']), 'pearson', 'associativity', 'pearson', 0, 1
+    UNION ALL
+    SELECT
+        2, 4, 'Associations recollected once are accepted by more than half',
+        'Mean share who accept a pair recollected once', 'associativity', 'once', NULL, NULL, 0.5, 1
+    UNION ALL
+    SELECT
+        2, 5, 'Other pairs recollected once are not',
+        'Mean share who accept a pair recollected once',
+        unnest(['synonymy', 'antonymy']), 'once', NULL, NULL, 0.5, -1
+    UNION ALL
+    SELECT
+        3, 6, 'Controls are accepted more often in associativity',
+        'Mean share who accept a control, minus that in associativity',
+        unnest(['synonymy', 'antonymy']), 'control', 'associativity', 'control', 0, -1
+    UNION ALL
+    SELECT
+        4, 7, 'Definition vectors retrieve better than a thesaurus',
+        '11-point precision, minus that of', NULL, 'dictionary', 'same', 'thesaurus', 0, 1
+    UNION ALL
+    SELECT
+        4, 8, 'Definition vectors retrieve synonyms best',
+        '11-point precision, minus that for synonymy',
+        unnest(['antonymy', 'associativity']), 'dictionary', 'synonymy', 'dictionary', 0, -1
+) AS listed (
+    claim_number, test_number, claim, measure, relation, figure, other_relation, other_figure,
+    threshold, direction
+);

@@ -1,0 +1,65 @@
+-- One row per study, relation and kind of weight with raw answers: how far two halves of the
+-- subjects agree. Those who were given a stimulus or pair go to the halves in turn.
+-- pearson: The correlation of the two halves' shares, over pairs.
+-- reliability: That figure stepped up to all subjects by the Spearman-Brown formula.
+-- @result
+CREATE OR REPLACE VIEW split_half_reliability AS
+WITH written AS MATERIALIZED (
+    SELECT
+        study,
+        relation,
+        stimulus_key,
+        target_key,
+        dense_rank() OVER (
+            PARTITION BY study, relation, stimulus_key ORDER BY step_id, length(subject), subject
+        ) AS turn
+    FROM counted_responses
+),
+
+judged AS (
+    SELECT
+        study,
+        relation,
+        stimulus_key,
+        target_key,
+        acceptance,
+        row_number() OVER (
+            PARTITION BY study, relation, stimulus_key, target_key
+            ORDER BY step_id, length(subject), subject
+        ) AS turn
+    FROM counted_judgments
+),
+
+halves AS (
+    SELECT
+        study,
+        relation,
+        'recollection' AS weight_kind,
+        max(max(turn)) OVER (PARTITION BY study, relation, stimulus_key) AS asked,
+        count(*) FILTER (turn % 2 = 1) / ((asked + 1) // 2) AS odd,
+        count(*) FILTER (turn % 2 = 0) / nullif(asked // 2, 0) AS even
+    FROM written
+    GROUP BY study, relation, stimulus_key, target_key
+    QUALIFY target_key IS NOT NULL
+    UNION ALL
+    SELECT
+        study,
+        relation,
+        'relevancy' AS weight_kind,
+        count(*) AS asked,
+        avg(acceptance) FILTER (turn % 2 = 1) AS odd,
+        avg(acceptance) FILTER (turn % 2 = 0) AS even
+    FROM judged
+    GROUP BY study, relation, stimulus_key, target_key
+)
+
+SELECT
+    study,
+    relation,
+    weight_kind,
+    count(*) AS pairs,
+    defined(corr(odd, even)) AS pearson,
+    defined(2 * pearson / (1 + pearson)) AS reliability
+FROM halves
+WHERE asked > 1
+GROUP BY study, relation, weight_kind;

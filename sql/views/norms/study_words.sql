@@ -1,0 +1,6 @@
+-- One row per study and match key, with the spelling that the study first gave it.
+-- reading: Its reading in katakana, for Japanese words in raw responses.
+CREATE OR REPLACE VIEW study_words AS
+SELECT study, match_key, arg_min(word, step_id) AS word, max(reading) AS reading
+FROM written_words
+GROUP BY study, match_key;

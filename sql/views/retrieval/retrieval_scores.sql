@@ -1,0 +1,10 @@
+-- One row per study, relation and retriever: its means over every stimulus with a gold target.
+-- A stimulus that the retriever lacks scores 0, so read each score beside its coverage.
+-- covered: How many of the stimuli the retriever has.
+-- target_coverage: The share of gold pairs whose target the retriever could give.
+-- mean_average_precision: The mean of average precision.
+-- mean_reciprocal_rank: The mean of one over the rank of the first gold target.
+-- @order study, relation, eleven_point_precision DESC
+-- @result
+CREATE OR REPLACE VIEW retrieval_scores AS
+SELECT * FROM retrieval_scores_at();
