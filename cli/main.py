@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns a user's mistake into one message."""
 
+import io
 import pkgutil
 import signal
 import sys
@@ -17,6 +18,9 @@ for module in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     # Being asked to stop is handled as Ctrl-C is: roll back and tidy up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A redirected stream on Windows would otherwise use a code page that may lack Japanese.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except Exception as error:

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from kotokura.etl.progress import Progress
 from kotokura.warehouse import Outcome
 
+_LISTED = 20
+
 
 def printable(text: str) -> str:
     """Spell out control characters, which a terminal would obey."""
@@ -19,15 +21,26 @@ def note(text: str) -> None:
 
 
 def show(*outcomes: Outcome) -> None:
-    for outcome in outcomes:
-        if outcome.dropped:
-            note(f"Dropped {', '.join(outcome.dropped)}.")
-        if outcome.reused:
-            note(f"Reused {outcome.label}: it is already stored, from the same input.")
-        else:
-            note(f"Stored {outcome.label} in {outcome.seconds:.1f} s.")
-        for sentence in outcome.notes:
+    """Of many steps, the first notes are left out: they only give sizes."""
+    if dropped := [label for outcome in outcomes for label in outcome.dropped]:
+        note(f"Dropped {', '.join(dropped)}.")
+    if reused := [outcome.label for outcome in outcomes if outcome.reused]:
+        note(f"Reused {_some(reused)}: already stored, from the same input.")
+    stored = [outcome for outcome in outcomes if not outcome.reused]
+    if len(stored) > _LISTED:
+        note(f"Stored {_some([outcome.label for outcome in stored])}.")
+    for outcome in stored:
+        if len(stored) <= _LISTED:
+            took = f" in {outcome.seconds:.1f} s" * (outcome.seconds >= 1)
+            note(" ".join([f"Stored {outcome.label}{took}.", *outcome.notes[:1]]))
+        for sentence in outcome.notes[1:]:
             note(f"  {sentence}")
+
+
+def _some(labels: list[str]) -> str:
+    if len(labels) <= _LISTED:
+        return ", ".join(labels)
+    return f"{', '.join(labels[:3])} and {len(labels) - 3:,} more"
 
 
 @contextmanager

@@ -1,9 +1,14 @@
-"""Options that several commands share."""
+"""Options that several commands share. Each function here is a bundle: see `bundles`."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from kotokura.etl.tables.settings import TableSettings
+from kotokura.warehouse import KotokuraError, Warehouse
+from kotokura.warehouse.catalogue import Filters
 
 DEFAULT_DB = Path("kotokura.duckdb")
 
@@ -17,16 +22,9 @@ Replace = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(help="The files' encoding, such as cp932. Detected if not given.")
 ]
-Threads = Annotated[
-    int | None,
-    typer.Option(min=1, help="Cores to use. All if not given.", rich_help_panel="Resources"),
-]
-Memory = Annotated[
-    str | None,
-    typer.Option(
-        help="DuckDB's memory limit, such as 4GB. Beyond it, work spills to disk. 1GB if not given.",
-        rich_help_panel="Resources",
-    ),
+Study = Annotated[str, typer.Option(help="The study's name.")]
+Verbatim = Annotated[
+    bool, typer.Option("--verbatim", help="In CSV, put no apostrophe before would-be formulas.")
 ]
 Scheduler = Annotated[
     str | None,
@@ -36,3 +34,83 @@ Scheduler = Annotated[
         rich_help_panel="Resources",
     ),
 ]
+
+
+@dataclass(frozen=True)
+class Target:
+    """The warehouse that a command writes to, and what it may use."""
+
+    db: Path
+    threads: int | None = None
+    memory: str | None = None
+
+    def open(self, *, create: bool = True) -> Warehouse:
+        return Warehouse.open(
+            self.db, write=True, create=create, threads=self.threads, memory=self.memory
+        )
+
+
+def target(
+    db: Database = DEFAULT_DB,
+    threads: Annotated[
+        int | None,
+        typer.Option(min=1, help="Cores to use. All if not given.", rich_help_panel="Resources"),
+    ] = None,
+    memory: Annotated[
+        str | None,
+        typer.Option(
+            help="DuckDB's memory limit, such as 4GB; beyond it, work spills to disk. 1GB if not"
+            " given.",
+            rich_help_panel="Resources",
+        ),
+    ] = None,
+) -> Target:
+    if threads:
+        import os
+
+        # These libraries size their pools when they are first imported, which is later.
+        for library in ("POLARS_MAX", "OMP_NUM", "OPENBLAS_NUM"):
+            os.environ[f"{library}_THREADS"] = str(threads)
+    return Target(db, threads, memory)
+
+
+def filters(
+    model: Annotated[str | None, typer.Option(help="Only this model, family or lexicon.")] = None,
+    pair_set: Annotated[str | None, typer.Option(help="Only this pair set.")] = None,
+    method: Annotated[str | None, typer.Option(help="Only this analogy method.")] = None,
+    study: Annotated[str | None, typer.Option(help="Only this study.")] = None,
+    relation: Annotated[str | None, typer.Option(help="Only this relation.")] = None,
+) -> Filters:
+    return Filters(model, pair_set, method, study, relation)
+
+
+def table(
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADER",
+            help="Which column plays a role, by header or by position from 1. Repeatable.",
+            rich_help_panel="Table",
+        ),
+    ] = None,
+    header: Annotated[
+        bool | None,
+        typer.Option(
+            help="Whether there is a header, where columns are given by position and it cannot be"
+            " told.",
+            rich_help_panel="Table",
+        ),
+    ] = None,
+    sheet: Annotated[
+        str | None,
+        typer.Option(help="The sheet to read, if a workbook has several.", rich_help_panel="Table"),
+    ] = None,
+    encoding: Encoding = None,
+) -> TableSettings:
+    pairs = [each.partition("=") for each in column or []]
+    for role, sign, name in pairs:
+        if not (sign and name.strip()):
+            raise KotokuraError(f"Write --column as ROLE=HEADER, such as weight=3, not {role}.")
+    return TableSettings(
+        tuple((role.strip().lower(), name) for role, _, name in pairs), header, sheet, encoding
+    )

@@ -1,30 +1,16 @@
 """Chains the steps of the negation study."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 from kotokura.etl.analogy.finding import find_pairs, inflections, what_is_needed
 from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, PairSettings
 from kotokura.etl.corpus.load import load_text
-from kotokura.etl.corpus.settings import CorpusSettings
+from kotokura.etl.corpus.settings import Corpus
 from kotokura.etl.progress import Progress, silent
-from kotokura.etl.vectors.settings import DEFAULT_MODEL, MIN_COUNT, TrainingSettings
+from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
 from kotokura.etl.vectors.train import train
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """What to load. Without `verbs`, each pair set takes up to 100."""
-
-    sources: Sequence[str | Path]
-    settings: CorpusSettings = CorpusSettings()
-    keep_words: Path | None = None
-    verbs: int | None = None
-    min_count: int = MIN_COUNT
-    is_generated: bool = False
 
 
 def load_corpus(

@@ -12,7 +12,7 @@ from kotokura.warehouse.warehouse import Warehouse
 
 @contextmanager
 def destination(warehouse: Warehouse, path: Path) -> Iterator[Path]:
-    """Yield a draft to write to, which takes the place of `path` if all goes well."""
+    """Yield a draft to write to, which takes the place of `path` if it is there when all is done."""
     path = path.expanduser().resolve()
     if path.is_dir():
         raise KotokuraError(f"{path} is a folder. Name a file to write.")
@@ -28,8 +28,9 @@ def destination(warehouse: Warehouse, path: Path) -> Iterator[Path]:
     draft = path.with_name(f".draft-{os.getpid()}-{path.name}")
     try:
         yield draft
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
-        draft.replace(path)
+        if draft.exists():
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -1,7 +1,11 @@
 """The options of `load corpus`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
+
+from kotokura.etl.vectors.settings import MIN_COUNT
 
 Markup = Literal["auto", "wikitext", "none"]
 
@@ -14,3 +18,15 @@ class CorpusSettings:
     markup: Markup = "auto"
     text_column: str | None = None
     encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """What to load. Without `verbs`, each pair set takes up to 100."""
+
+    sources: Sequence[str | Path]
+    settings: CorpusSettings = CorpusSettings()
+    keep_words: Path | None = None
+    verbs: int | None = None
+    min_count: int = MIN_COUNT
+    is_generated: bool = False

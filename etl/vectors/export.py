@@ -9,6 +9,7 @@ from kotokura.etl import retrievers
 from kotokura.etl.vectors import storing
 from kotokura.warehouse import KotokuraError, Warehouse
 from kotokura.warehouse.destinations import destination
+from kotokura.warehouse.export import label_as_generated
 
 
 def export_vectors(warehouse: Warehouse, name: str | None, path: Path) -> list[str]:
@@ -34,4 +35,6 @@ def export_vectors(warehouse: Warehouse, name: str | None, path: Path) -> list[s
                     frame.write_csv(separator=" ", include_header=False, quote_style="never").encode()
                 )
     spaced = sum(word != as_written for word, as_written in zip(words, written, strict=True))
-    return [f"The format allows no spaces, so {spaced:,} words have _ for them."] * bool(spaced)
+    label_as_generated(warehouse, path)
+    renamed = f"The format allows no spaces, so {spaced:,} words have _ for them."
+    return [f"Wrote {path}.", *[renamed] * bool(spaced)]

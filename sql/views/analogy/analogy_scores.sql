@@ -11,18 +11,6 @@ WITH question_points AS (
     FROM analogy_ranks
 ),
 
-runs AS (
-    SELECT
-        step_id,
-        model,
-        method,
-        pair_set,
-        count(*) FILTER (is_answered) AS answered,
-        count(*) FILTER (rank = 1) AS correct
-    FROM analogy_ranks
-    GROUP BY step_id, model, method, pair_set
-),
-
 scored AS (
     SELECT
         runs.model,
@@ -35,7 +23,7 @@ scored AS (
         CASE WHEN runs.answered > 0 AND means.variance IS NOT NULL THEN
             share_interval(means.mean, means.variance, means.pairs)
         END AS bounds
-    FROM runs
+    FROM analogy_runs AS runs
     INNER JOIN means_by_pair('question_points') AS means ON runs.step_id = means.grouping_key
 )
 

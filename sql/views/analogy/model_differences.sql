@@ -24,10 +24,6 @@ question_gaps AS (
     INNER JOIN answered AS other
         ON own.question_id = other.question_id AND own.method = other.method
     WHERE own.model < other.model
-),
-
-runs AS (
-    SELECT DISTINCT step_id, model, method, pair_set FROM analogy_ranks
 )
 
 SELECT
@@ -41,5 +37,5 @@ SELECT
     defined(means.mean + t_critical(means.pairs - 1) * sqrt(means.variance)) AS difference_high,
     CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END AS better
 FROM means_by_pair('question_gaps') AS means
-INNER JOIN runs AS own ON means.grouping_key // 4294967296 = own.step_id
-INNER JOIN runs AS other ON means.grouping_key % 4294967296 = other.step_id;
+INNER JOIN analogy_runs AS own ON means.grouping_key // 4294967296 = own.step_id
+INNER JOIN analogy_runs AS other ON means.grouping_key % 4294967296 = other.step_id;

@@ -1,0 +1,64 @@
+"""The commands that load vectors and word pairs made elsewhere."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kotokura.cli import options
+from kotokura.cli.bundles import bundled
+from kotokura.cli.groups import load
+from kotokura.cli.messages import progress_bars, show
+from kotokura.cli.options import Encoding, Replace, Target
+from kotokura.etl.tables.settings import TableSettings
+from kotokura.etl.vectors.settings import ImportSettings
+
+
+@load.command()
+@bundled(target=options.target)
+def vectors(
+    path: Annotated[
+        str, typer.Argument(help="A vector file, or a sentence model's folder or hub name.")
+    ],
+    name: Annotated[str, typer.Option(help="The model's name.")],
+    target: Target,
+    limit: Annotated[int | None, typer.Option(min=1, help="Keep only the first words.")] = None,
+    trust_pickle: Annotated[
+        bool, typer.Option("--trust-pickle", help="Open a gensim pickle, which can run code.")
+    ] = False,
+    encoding: Encoding = None,
+    replace: Replace = False,
+) -> None:
+    """Load word2vec text or binary, GloVe, fastText, gensim or sentence-transformers vectors."""
+    from kotokura.etl.vectors.load import load_vectors
+
+    with target.open() as warehouse, progress_bars() as progress:
+        outcome = load_vectors(
+            warehouse,
+            path,
+            name,
+            ImportSettings(limit, encoding),
+            trust_pickle=trust_pickle,
+            replace=replace,
+            progress=progress,
+        )
+    show(outcome)
+
+
+@load.command()
+@bundled(table=options.table, target=options.target)
+def pairs(
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders.")],
+    table: TableSettings,
+    target: Target,
+    name: Annotated[
+        str | None, typer.Option(help="The set's name, or a prefix for the names of several.")
+    ] = None,
+    replace: Replace = False,
+) -> None:
+    """Load BATS files, questions-words.txt, or a table of word, answer and perhaps pair_set."""
+    from kotokura.etl.analogy.load import load_pairs
+
+    with target.open() as warehouse:
+        outcomes = load_pairs(warehouse, paths, table, name=name, replace=replace)
+    show(*outcomes)

@@ -1,0 +1,90 @@
+"""The commands that print what the warehouse holds."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from kotokura.cli import options
+from kotokura.cli.bundles import bundled
+from kotokura.cli.findings import print_findings
+from kotokura.cli.groups import app
+from kotokura.cli.options import DEFAULT_DB, Database, Verbatim
+from kotokura.cli.printing import TABLE_ROWS, Format, print_rows, print_table
+from kotokura.warehouse import Warehouse, catalogue
+from kotokura.warehouse.catalogue import Filters
+
+Form = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+Limit = Annotated[
+    int | None,
+    typer.Option(min=0, help=f"Rows to print; 0 for all. A table shows {TABLE_ROWS} if not given."),
+]
+
+
+def complete_name(incomplete: str) -> list[str]:
+    return [name for name in catalogue.own() if name.startswith(incomplete)]
+
+
+@app.command()
+@bundled(filters=options.filters)
+def report(
+    *,
+    name: Annotated[
+        str | None, typer.Argument(help="A table or view.", autocompletion=complete_name)
+    ] = None,
+    filters: Filters,
+    form: Form = "table",
+    limit: Limit = None,
+    verbatim: Verbatim = False,
+    listing: Annotated[
+        bool, typer.Option("--list", help="Describe the views, or the named one's columns.")
+    ] = False,
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Print the findings, or one table or view.
+
+    Good first views are `analogy_scores`, `entanglement` and `diagnoses` for analogies, and
+    `weight_correlations`, `gold_standard` and `retrieval_scores` for human data. `--list` describes
+    them all.
+    """
+    with Warehouse.open(db) as warehouse:
+        if listing:
+            described = catalogue.descriptions(warehouse, name)
+            print_table([("name", list(described)), ("meaning", list(described.values()))])
+        elif name is None and form == "table" and limit is None:
+            print_findings(warehouse, filters)
+        else:
+            rows = catalogue.select(warehouse, name or "findings", filters)
+            print_rows(warehouse, rows, form, limit, verbatim=verbatim, is_report=True)
+
+
+@app.command()
+def sql(
+    query: Annotated[str, typer.Argument(help="The query, or `-` to read it from standard input.")],
+    form: Form = "table",
+    limit: Limit = None,
+    verbatim: Verbatim = False,
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Run a read-only SQL query."""
+    if query == "-":
+        from kotokura.etl.lines import Lines
+
+        query = "".join(Lines(sys.stdin.buffer, "The query"))
+    with Warehouse.open(db) as warehouse:
+        print_rows(warehouse, catalogue.read_only(warehouse, query), form, limit, verbatim=verbatim)
+
+
+@app.command()
+def explain(
+    word: Annotated[str, typer.Argument(help="Either word of a pair.")],
+    model: Annotated[str | None, typer.Option(help="The first one asked, if not given.")] = None,
+    pair_set: Annotated[str | None, typer.Option(help="The first that has the word, if not given.")] = None,
+    method: Annotated[str | None, typer.Option(help="3cosadd if not given.")] = None,
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Say why a word's analogy succeeds or fails."""
+    from kotokura.cli.explanation import print_explanation
+
+    with Warehouse.open(db) as warehouse:
+        print_explanation(warehouse, word, Filters(model, pair_set, method))

@@ -1,0 +1,1 @@
+"""The illustrated report, and the figures that it shares with `export`."""

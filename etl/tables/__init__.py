@@ -1,0 +1,1 @@
+"""The one reader for every table that people bring."""

@@ -1,0 +1,50 @@
+"""The points matrix as a coloured sheet (Kikuchi, Hara and Suzuki, Tables 3 and 4)."""
+
+from collections import defaultdict
+from typing import Any
+
+from kotokura.warehouse import catalogue
+from kotokura.warehouse.catalogue import Filters
+from kotokura.warehouse.warehouse import Warehouse
+from kotokura.warehouse.workbook import Workbook
+
+POINT_COLOURS = {0: "#f1f4f8", 0.25: "#b4cfe8", 0.5: "#5c9bcf", 1: "#0b4a86"}
+_MOST_PAIRS = 300
+
+
+def add_matrices(warehouse: Warehouse, book: Workbook, filters: Filters) -> None:
+    """One per model, for negation unless another pair set is chosen."""
+    chosen = Filters(filters.model, filters.pair_set, filters.method)
+    rows = catalogue.select(warehouse, "points_matrix", chosen)
+    if not filters.pair_set:
+        rows = rows.filter("pair_set = 'negation'")
+    if not filters.method:
+        rows = rows.filter("method = '3cosadd'")
+    by_model: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for values in rows.filter(f"pairs <= {_MOST_PAIRS}").fetchall():
+        cell = dict(zip(rows.columns, values, strict=True))
+        by_model[cell["model"]].append(cell)
+    for model, cells in by_model.items():
+        _add_matrix(book, f"matrix {model}", cells)
+
+
+def _add_matrix(book: Workbook, name: str, cells: list[dict[str, Any]]) -> None:
+    styles = {
+        points: book.book.add_format(
+            {"bg_color": colour, "font_color": "white" if points == 1 else "black", "font_size": 7}
+        )
+        for points, colour in POINT_COLOURS.items()
+    }
+    upright = book.book.add_format({"rotation": 90, "bold": True})
+    sheet = book.sheet(name)
+    sheet.set_column(0, 0, 16)
+    sheet.set_column(1, cells[0]["pairs"], 3.2)
+    sheet.freeze_panes(1, 1)
+    sheet.write_string(0, 0, "asked ↓ example →")
+    for place, word in {cell["example_place"]: cell["a"] for cell in cells}.items():
+        sheet.write_string(0, place, word, upright)
+    for cell in cells:
+        sheet.write_string(cell["asked_place"], 0, cell["c"], book.bold)
+        sheet.write_number(
+            cell["asked_place"], cell["example_place"], cell["points"], styles[cell["points"]]
+        )
