@@ -36,7 +36,7 @@ def diagnosis(row: Record) -> str:
             f"Used in other contexts: {word} and {answer} share only"
             f" {row['share_of_ceiling']:.0%} as much context as two samples of one word do."
         )
-    return "None of the usual causes: no sign of rarity, of other contexts or of a rival spelling."
+    return "None of the usual causes shows: not a rival spelling, rarity or other contexts."
 
 
 def evidence(row: Record) -> Iterator[str]:

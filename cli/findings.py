@@ -61,11 +61,12 @@ def _score(warehouse: Warehouse, score: Record) -> list[str]:
         f"Mean points {interval}, against {number(score['baseline'] or 0)} for the nearest"
         f" neighbour alone. The model has the words for {answered}."
     ]
-    if passed := len(records(warehouse, "passed_over", Filters(pair_set=score["pair_set"]))):
-        summary.append(
-            f"{passed} frequent words were passed over, mostly for a rare or missing answer:"
-            " see `passed_over`."
-        )
+    for each in records(warehouse, "pair_selection", Filters(pair_set=score["pair_set"])):
+        if each["passed_over"]:
+            summary.append(
+                f"Of the {each['pairs']} commonest words, {each['passed_over']} were passed over,"
+                " mostly for a rare or missing answer."
+            )
     return summary
 
 

@@ -29,8 +29,8 @@ def show(*outcomes: Outcome) -> None:
     stored = [outcome for outcome in outcomes if not outcome.reused]
     if len(stored) > _LISTED:
         note(f"Stored {_some([outcome.label for outcome in stored])}.")
-    for outcome in stored:
-        if len(stored) <= _LISTED:
+    for outcome in outcomes:
+        if len(stored) <= _LISTED and not outcome.reused:
             took = f" in {outcome.seconds:.1f} s" * (outcome.seconds >= 1)
             note(" ".join([f"Stored {outcome.label}{took}.", *outcome.notes[:1]]))
         for sentence in outcome.notes[1:]:

@@ -78,10 +78,10 @@ def _stream(warehouse: Warehouse, rows: DuckDBPyRelation, form: Format, verbatim
 
 
 def number(value: float) -> str:
-    """Three decimals, or as many as show two digits of a small number."""
+    """Three decimals, or two digits of a number too small for that."""
     if not math.isfinite(value) or value == 0:
         return f"{value:g}"
-    return f"{value:.3f}" if abs(value) >= 0.01 else f"{value:.2g}"
+    return f"{value:.3f}" if abs(value) >= 0.001 else f"{value:.2g}"
 
 
 def with_interval(value: float | None, low: float | None, high: float | None) -> str:

@@ -35,6 +35,12 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
     return list(found.values())
 
 
+def one_file(path: Path) -> Path:
+    if Path(path).expanduser().is_dir():
+        raise KotokuraError(f"{path} is a folder. Name one file.")
+    return files_in([path])[0]
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     for path in folder.iterdir():
         if is_hidden(PurePath(path.name)) or ".duckdb" in path.suffixes:

@@ -38,13 +38,22 @@ class Lines:
                     raise self._too_long(self.number)
                 yield line.lstrip("\ufeff")
         except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                self.number += error.object[: error.start].count(b"\n")
-            self.number += 1
-            raise self.error(
-                f"this is not {self.encoding} text. The file is cut short or mixes encodings;"
-                " if it has another encoding, name it with --encoding"
-            ) from error
+            raise self._undecodable(error) from error
+
+    def whole(self) -> str:
+        try:
+            return self._text.read()
+        except UnicodeError as error:
+            raise self._undecodable(error) from error
+
+    def _undecodable(self, error: UnicodeError) -> KotokuraError:
+        if isinstance(error, UnicodeDecodeError):
+            self.number += error.object[: error.start].count(b"\n")
+        self.number += 1
+        return self.error(
+            f"this is not {self.encoding} text. The file is cut short or mixes encodings;"
+            " if it has another encoding, name it with --encoding"
+        )
 
     def error(self, cause: str) -> KotokuraError:
         return KotokuraError(f"{self.name}, line {self.number}: {cause}.")

@@ -115,11 +115,11 @@ def read_only(warehouse: Warehouse, query: str) -> DuckDBPyRelation:
     return result
 
 
-def generated_notice(warehouse: Warehouse) -> str | None:
+def generated_notice(warehouse: Warehouse, step_id: int | None = None) -> str | None:
     """A sentence to stand beside anything shown from a file that holds generated data."""
     found = warehouse.rows(
         "SELECT kind, name FROM steps WHERE is_generated AND kind IN ('corpus', 'study', 'lexicon')"
-        " ORDER BY step_id"
+        f" AND step_id = {step_id or 'step_id'} ORDER BY step_id"
     )
     names = ", ".join(label(kind, name) for kind, name in found)
     return f"Generated data, not real text or people: {names}." if found else None

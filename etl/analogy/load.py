@@ -9,7 +9,8 @@ from pathlib import Path
 from kotokura.etl import files
 from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
 from kotokura.etl.lines import Lines
-from kotokura.etl.tables.columns import read_table
+from kotokura.etl.tables import roles
+from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
 
@@ -87,7 +88,9 @@ def _questions(lines: Lines, section: str) -> list[PairSet]:
 
 def _table(path: Path, stem: str, settings: TableSettings) -> list[PairSet]:
     """A word that comes again in its set gains answers, as does one with slashes between them."""
-    table = read_table(path, settings, ("word", "answer"), ("pair_set",), by_position=True)
+    # Only BATS's text files go by position: a CSV's unknown header must not become a pair.
+    is_bats = files.plain_name(path.name).suffix.lower() in (".txt", ".tsv", "")
+    table = Table(path, settings, roles.PAIRS, ("word", "answer") if is_bats else ())
     sets: dict[str, dict[str, dict[str, None]]] = {}
     for row in table.filled("word", "answer").iter_rows(named=True):
         pairs = sets.setdefault((row.get("pair_set") or stem).strip(), {})

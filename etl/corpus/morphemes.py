@@ -36,11 +36,11 @@ class Morpheme(NamedTuple):
 END = Morpheme("", "")
 
 
-def _tagger(node_format: str) -> Any:
+def tagger(node_format: str, unknown_format: str) -> Any:
     # Named outright, because MeCab prefers the package `unidic` where that is installed.
     folder = Path(unidic_lite.DICDIR)
     options = ["-r", str(folder / "mecabrc"), "-d", str(folder), "-O", ""]
-    return MeCab.Tagger(shlex.join([*options, "-F", node_format, "-U", node_format, "-E", r"\n"]))
+    return MeCab.Tagger(shlex.join([*options, "-F", node_format, "-U", unknown_format, "-E", r"\n"]))
 
 
 class Analyser:
@@ -50,7 +50,7 @@ class Analyser:
         self.known = [END]
         self._numbers = {"": 0}
         self._uninflected: dict[str, tuple[str, str]] = {}
-        self._brief, self._full = _tagger(_BRIEF), _tagger(_FULL)
+        self._brief, self._full = tagger(_BRIEF, _BRIEF), tagger(_FULL, _FULL)
 
     def analyse(self, sentences: list[str]) -> NDArray[np.int32]:
         """The numbers of all morphemes, with a 0 after each sentence."""
@@ -99,13 +99,13 @@ class Analyser:
         self.known.append(morpheme)
 
 
-def _parse(tagger: Any, sentence: str) -> str:
+def _parse(mecab: Any, sentence: str) -> str:
     """One line per morpheme, then an empty one."""
     if len(sentence) <= _LONGEST:
-        return str(tagger.parse(sentence))
+        return str(mecab.parse(sentence))
     lines, start = [], 0
     while len(sentence) - start > _LONGEST:
-        piece = tagger.parse(sentence[start : start + _LONGEST]).split("\n")[:-2]
+        piece = mecab.parse(sentence[start : start + _LONGEST]).split("\n")[:-2]
         if not piece:
             start += _LONGEST
         # The cut may have split a word, so the last few are analysed again with what follows.
@@ -113,4 +113,4 @@ def _parse(tagger: Any, sentence: str) -> str:
             surface = line.partition("\t")[0]
             start = sentence.index(surface, start) + len(surface)
             lines.append(line + "\n")
-    return "".join(lines) + str(tagger.parse(sentence[start:]))
+    return "".join(lines) + str(mecab.parse(sentence[start:]))

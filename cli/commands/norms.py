@@ -1,0 +1,102 @@
+"""The commands that load human data."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from kotokura.cli import options
+from kotokura.cli.bundles import bundled
+from kotokura.cli.groups import app, load
+from kotokura.cli.messages import progress_bars, show
+from kotokura.cli.options import DEFAULT_DB, Database, Replace, Study, Target
+from kotokura.etl.norms.settings import NormSettings, WeightKind
+from kotokura.etl.tables.settings import TableSettings
+
+
+def _form(description: str, *names: str) -> Any:
+    return typer.Option(*names, help=description, rich_help_panel="One row per subject")
+
+
+def _add_loader(kind: WeightKind, summary: str) -> None:
+    @load.command(kind, help=summary)
+    @bundled(table=options.table, target=options.target)
+    def command(
+        paths: Annotated[list[Path], typer.Argument(help="Files or folders. Each file is a batch.")],
+        study: Study,
+        table: TableSettings,
+        target: Target,
+        relation: Annotated[
+            str | None, typer.Option(help="What was asked, if the file does not say.")
+        ] = None,
+        out_of: Annotated[
+            float | None,
+            typer.Option(help="Subjects asked, or the top of the scale, if the file does not say."),
+        ] = None,
+        append: Annotated[bool, typer.Option("--append", help="Add more subjects.")] = False,
+        replace: Replace = False,
+        wide: Annotated[bool, _form("Read it so, if that cannot be told.", "--wide")] = False,
+        ignore_column: Annotated[list[str] | None, _form("Not a question. Repeatable.")] = None,
+        keep_column: Annotated[
+            list[str] | None, _form("A stimulus, though it looks like personal data. Repeatable.")
+        ] = None,
+    ) -> None:
+        from kotokura.etl.norms.load import load_norms
+
+        settings = NormSettings(
+            table, relation, out_of, wide, tuple(ignore_column or ()), tuple(keep_column or ())
+        )
+        with target.open() as warehouse, progress_bars() as progress:
+            outcomes = load_norms(
+                warehouse, kind, paths, study, settings, append=append, replace=replace, progress=progress
+            )
+        show(*outcomes)
+
+
+_add_loader(
+    "recollection",
+    "Load the words that subjects wrote: counts, or raw responses.\n\n"
+    "The roles of columns are stimulus, target, weight, out_of, relation and subject.",
+)
+_add_loader(
+    "relevancy",
+    "Load how subjects judged pairs: counts, mean ratings, or raw judgments.\n\n"
+    "The roles of columns are stimulus, target, weight, out_of, relation, subject, judgment, stratum"
+    " and inclusion_probability.",
+)
+
+
+@load.command()
+@bundled(table=options.table)
+def spellings(
+    path: Annotated[Path, typer.Argument(help="A table of variant and word.")],
+    study: Study,
+    table: TableSettings,
+    replace: Replace = False,
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Count spellings of a target as one word. The view `spelling_candidates` suggests them."""
+    from kotokura.etl.norms.studies import load_spellings
+
+    with Target(db).open(create=False) as warehouse:
+        show(load_spellings(warehouse, path, study, table, replace=replace))
+
+
+@app.command()
+def exclude(
+    subjects: Annotated[list[str], typer.Argument(help="As `report subjects` lists them.")],
+    study: Study,
+    batch: Annotated[
+        list[str] | None, typer.Option(help="Their batch, or `all`, if several have the name.")
+    ] = None,
+    reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
+    db: Database = DEFAULT_DB,
+) -> None:
+    """Leave subjects out of every weight, and keep their answers.
+
+    `kotokura drop exclusion STUDY/SUBJECT` counts one again.
+    """
+    from kotokura.etl.norms.studies import exclude
+
+    with Target(db).open(create=False) as warehouse:
+        show(*exclude(warehouse, study, subjects, batch or (), reason))

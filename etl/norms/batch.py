@@ -1,0 +1,70 @@
+"""One file of human data, parsed and ready to store."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import polars as pl
+
+from kotokura.etl.keys import match_key
+from kotokura.etl.norms.settings import NormSettings
+from kotokura.etl.tables.columns import Table
+from kotokura.etl.tables.keying import keys_of
+from kotokura.warehouse import KotokuraError
+
+PAIR = ("relation", "stimulus_key", "target_key")
+STORED = {
+    "responses": (*PAIR, "subject", "stimulus", "position", "target"),
+    "judgments": (*PAIR, "subject", "stimulus", "position", "target", "judgment", "is_related"),
+    "loaded_weights": (*PAIR, "weight", "out_of"),
+}
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`rows` have the columns that `table` stores, besides `stimulus` and `target` as written."""
+
+    table: Literal["responses", "judgments", "loaded_weights"]
+    rows: pl.DataFrame
+    notes: list[str] = field(default_factory=list)
+    out_of: float | None = None
+
+    @cached_property
+    def relations(self) -> list[str]:
+        return self.rows["relation"].unique(maintain_order=True).to_list()
+
+    @property
+    def is_answer(self) -> pl.Expr:
+        return pl.col("is_related" if self.table == "judgments" else "target_key").is_not_null()
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same answers, whatever the format, encoding or order of rows."""
+        typed = ("stimulus", "target", "judgment", "position")
+        columns = [column for column in STORED[self.table] if column not in typed]
+        lines = pl.concat_str(columns, separator="\0", ignore_nulls=True).sort().str.join("\n")
+        return hashlib.sha256(self.rows.select(lines).item().encode()).hexdigest()
+
+
+def with_relation(table: Table, rows: pl.DataFrame, settings: NormSettings) -> pl.DataFrame:
+    given = match_key(settings.relation or "") or None
+    if "relation" not in rows.columns:
+        if not given:
+            raise KotokuraError(
+                f"{table.path} does not say which relation was asked about. Add --relation, as in"
+                " --relation associativity."
+            )
+        return rows.with_columns(relation=pl.lit(given))
+    rows = rows.with_columns(relation=keys_of(rows["relation"]).fill_null(pl.lit(given, pl.String)))
+    table.refuse(rows, pl.col("relation").is_null(), "the relation is blank")
+    if given:
+        other = pl.col("relation") != given
+        table.refuse(rows, other, "the relation is {relation}, not the one that --relation gives")
+    return rows
+
+
+def count_of(rows: pl.DataFrame, fault: pl.Expr, what: str) -> list[str]:
+    """A note on how many rows have the fault, if any do."""
+    found = rows.filter(fault)
+    return [f"{what}: {len(found):,}, first on line {found['line'].min()!s}."] * bool(len(found))

@@ -1,0 +1,100 @@
+"""Tables as online forms save them: one row per subject, one column per question."""
+
+import re
+
+import polars as pl
+
+from kotokura.etl.norms.settings import NormSettings
+from kotokura.etl.tables.columns import Table
+from kotokura.etl.tables.roles import header_key
+from kotokura.warehouse import KotokuraError
+
+# About the form or the person. They are never stored, unless `--keep-column` says it is a stimulus.
+_NOT_A_QUESTION = re.compile(
+    "timestamp|(?:start|completion|lastmodified|end)(?:time|date)|submitted(?:at)?|e?mail(?:address)?"
+    "|username|(?:full|your)?name|id|ipaddress|(?:total)?score|totalpoints|age|gender|sex"
+    "|タイムスタンプ|(?:開始|完了|最終変更)時刻|(?:回答|送信)日時|e?メール(?:アドレス)?|ユーザー名"
+    "|ご?氏名|お?名前|学籍番号|スコア|合計点数?|年齢|性別|電話番号"
+)
+_EMAIL = r"^\s*[\w.+-]+@[\w-]+\.[\w.-]+\s*$"
+_QUOTED = re.compile(r"[「『“\"\[]([^「『“\"\[\]」』”]+)[」』”\"\]]")
+_BETWEEN = re.compile(r"\s+[-–—/:]\s+|\s*(?:->|[→⇔↔―−－–—：／|、,・\t])\s*|\s*[-/:]\s*|\s+")
+
+
+def is_form(table: Table, settings: NormSettings) -> bool:
+    """Unknown headers alone prove nothing: they may be a table of counts under other names."""
+    keys = [header_key(name) for name in table.header]
+    has_signs = settings.ignore_columns or "subject" in table.places
+    has_signs = has_signs or any(map(_NOT_A_QUESTION.fullmatch, keys))
+    return settings.wide or bool(has_signs and "stimulus" not in table.places)
+
+
+def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
+    """`line`, `subject`, `stimulus` (the column's header) and `answer`."""
+    questions = _questions(table, settings)
+    number = pl.int_range(1, pl.len() + 1).cast(pl.String)
+    subject = table.cell(table.places["subject"]) if "subject" in table.places else number
+    # A form's own list of addresses must not become the subjects' names.
+    subject = pl.when(subject.str.contains(_EMAIL).any()).then(number).otherwise(subject)
+    relation = {"relation": table.cell(table.places["relation"])} if "relation" in table.places else {}
+    rows = table.rows.select(
+        "line", subject=subject, **relation, answer=pl.concat_list(map(table.cell, questions))
+    )
+    table.refuse(rows, pl.col("subject").is_null(), "the subject is blank")
+    table.refuse(
+        rows,
+        ~pl.struct("subject", *relation).is_first_distinct(),
+        "the subject {subject} comes again, so this is not one row per subject. Name the columns"
+        " with --column stimulus=HEADER and --column target=HEADER",
+    )
+    quoted = [_QUOTED.findall(table.header[at]) for at in questions]
+    is_worded = all(len(words) == 1 for words in quoted) and "judgment" not in table.roles
+    names = [words[0] if is_worded else table.header[at] for at, words in zip(questions, quoted, strict=True)]
+    table.notes.append(f"One row per subject, with {len(names)} questions from {names[0]} to {names[-1]}.")
+    return rows.with_columns(stimulus=pl.lit(names)).explode("stimulus", "answer")
+
+
+def _questions(table: Table, settings: NormSettings) -> list[int]:
+    keys = [header_key(name) for name in table.header]
+    ignored, kept = ({*map(header_key, each)} for each in (settings.ignore_columns, settings.keep_columns))
+    for name in (*settings.ignore_columns, *settings.keep_columns):
+        if header_key(name) not in keys:
+            raise KotokuraError.unknown(f"column in {table.path} named", name, table.header)
+    questions, left_out = [], []
+    for at, key in enumerate(keys):
+        if at in (table.places.get("subject"), table.places.get("relation")):
+            continue
+        cells = table.rows.select(table.cell(at).drop_nulls()).to_series()
+        is_private = _NOT_A_QUESTION.fullmatch(key) or cells.str.contains(_EMAIL).any()
+        if key in ignored or (is_private and key not in kept):
+            left_out.append(table.header[at])
+        elif key:
+            questions.append(at)
+        elif len(cells):
+            raise table.error(table.header_line, f"column {at + 1} has answers, but no header")
+    if not questions:
+        raise table.error(table.header_line, "no column is left that could be a stimulus")
+    if left_out:
+        table.notes.append(f"Not stored: {', '.join(left_out)}. --keep-column makes one a stimulus.")
+    return questions
+
+
+def with_pairs(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+    """Reads each header as a pair: 猫 - 犬, 「猫」と「犬」, or a grid's 猫 [犬]."""
+    pairs = {}
+    for header in rows["stimulus"].unique(maintain_order=True):
+        words = _QUOTED.findall(header)
+        if len(words) == 1:
+            before = header.partition("[")[0]
+            words = _BETWEEN.split(words[0]) if _BETWEEN.search(words[0]) else [before, *words]
+        words = words or re.split(r"\s+[-–—/:→]\s+", header.strip())
+        words = words if len(words) == 2 else _BETWEEN.split(header.strip())
+        if len(words) != 2 or not all(map(str.strip, words)):
+            raise table.error(
+                table.header_line,
+                f"the header {header} is not a pair such as 猫 - 犬. Leave it out with"
+                " --ignore-column, or name the columns with --column",
+            )
+        pairs[header] = words
+    pair = pl.col("stimulus").replace_strict(pairs, return_dtype=pl.List(pl.String))
+    return rows.with_columns(stimulus=pair.list[0], target=pair.list[1]).rename({"answer": "judgment"})

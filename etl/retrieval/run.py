@@ -1,0 +1,93 @@
+"""Has every retriever rank words for every stimulus, and stores the rankings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from kotokura.etl import retrievers
+from kotokura.etl.progress import Progress, silent
+from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+
+# Stimuli per pass over a retriever. Their shortlists take 25 kB each.
+_PASS = 10_000
+
+
+@dataclass(frozen=True)
+class _Order:
+    seed: int
+
+
+def run_retrieval(
+    warehouse: Warehouse,
+    studies: Sequence[str] = (),
+    names: Sequence[str] = (),
+    *,
+    seed: int = 1,
+    replace: bool = False,
+    progress: Progress = silent,
+) -> list[Outcome]:
+    """By default every study and retriever. `seed` fixes a thesaurus's random order."""
+    batches = dict(
+        warehouse.rows("SELECT study, list(DISTINCT step_id) FROM batches GROUP BY 1 ORDER BY 1")
+    )
+    if not batches:
+        raise KotokuraError("There is no study yet. See `kotokura load recollection --help`.")
+    for study in set(studies) - batches.keys():
+        raise KotokuraError.unknown("study", study, list(batches))
+    corpus = [*filter(None, [warehouse.find("corpus", "corpus")])]
+    outcomes = []
+    for study in dict.fromkeys(studies or batches):
+        for retriever, kind, step_id in retrievers.choose(warehouse, names):
+            name = f"{study}/{retriever}"
+            # Batches that came later brought no new stimulus, or these rankings would be gone.
+            needs = warehouse.value("SELECT needs FROM steps WHERE kind = 'retrieval' AND name = ?", [name])
+            needs = needs or (step_id, *batches[study], *corpus * (kind == "model"))
+            order = _Order(seed) if kind == "thesaurus" else None
+            step = Step("retrieval", name, settings=order, needs=tuple(needs))
+            work = partial(_retrieve, warehouse, study, retriever, kind, seed, progress)
+            outcomes.append(warehouse.run(step, work, replace=replace))
+    return outcomes
+
+
+def _retrieve(
+    warehouse: Warehouse, study: str, retriever: str, kind: str, seed: int, progress: Progress, step_id: int
+) -> Iterator[str]:
+    progress(f"Retrieving with {retriever}", 0, None)
+    from kotokura.etl.retrieval import ranking
+
+    words = warehouse.arrow(
+        "WITH own AS (FROM retriever_words WHERE retriever = ?)"
+        " FROM candidates_among('own') ORDER BY position",
+        [retriever],
+    )
+    positions = words["position"].to_numpy().astype(np.int64)
+    is_candidate = np.zeros(positions[-1] + 1, bool)
+    is_candidate[positions] = words["is_candidate"].to_numpy()
+    stimuli = warehouse.arrow("SELECT stimulus_key FROM study_stimuli WHERE study = ? ORDER BY 1", [study])[0]
+    known = np.flatnonzero(pc.is_in(words["match_key"], stimuli.combine_chunks()))
+
+    def store(keys: pa.Array, is_known: bool, lists: Sequence[pa.Array]) -> None:
+        same = {"study": study, "retriever": retriever, "is_known": is_known}
+        columns = {name: pa.repeat(value, len(keys)) for name, value in same.items()}
+        rows = pa.table({**columns, "stimulus_key": keys, "positions": lists[0], "scores": lists[1]})
+        warehouse.insert("rankings", step_id, rows)
+
+    def report(position: float) -> None:
+        progress(f"Retrieving with {retriever}", position, len(is_candidate))
+
+    for first in range(0, len(known), _PASS):
+        rows = known[first : first + _PASS]
+        if kind == "thesaurus":
+            lists = ranking.by_category(warehouse, retriever, positions[rows], seed)
+        elif kind == "dictionary":
+            lists = ranking.by_definition(warehouse, retriever, positions[rows], report)
+        else:
+            lists = ranking.by_vector(warehouse, retriever, positions[rows], is_candidate, report)
+        store(words["match_key"].take(rows), True, lists)
+    unknown = stimuli.filter(pc.invert(pc.is_in(stimuli, words["match_key"].combine_chunks())))
+    store(unknown, False, [pa.array([[]] * len(unknown), pa.list_(pa.int32()))] * 2)
+    yield f"It knows {len(known):,} of {len(stimuli):,} stimuli."

@@ -1,0 +1,170 @@
+"""Finds a table's header, and gives its columns their roles."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from kotokura.etl.keys import match_key
+from kotokura.etl.tables.cells import read_cells
+from kotokura.etl.tables.roles import NUMBERED_TARGET, Roles, header_key
+from kotokura.etl.tables.settings import TableSettings
+from kotokura.warehouse import KotokuraError, formulas
+
+_TITLE_LINES = 30
+_NUMBERS = ("weight", "out_of", "familiarity")
+
+
+class Table:
+    """`rows` are those below the header. `places` says which cell of a row has each role."""
+
+    def __init__(
+        self, path: Path, settings: TableSettings, roles: Roles, positions: Sequence[str] = ()
+    ) -> None:
+        """`positions` are the roles, in order, of a file of that width with no known header."""
+        self.path, self.roles = path, roles
+        self.notes: list[str] = []
+        rows, self._delimiter = read_cells(path, settings)
+        for role, _ in settings.columns:
+            if role not in roles:
+                raise KotokuraError.unknown("role", role, list(roles))
+        top: list[list[str]] = rows["cells"].head(_TITLE_LINES).to_list()
+        start, has_header = self._start(top, settings, positions)
+        self.header = [re.sub(formulas.GUARDED, r"\1", cell) for cell in top[start]] * has_header
+        self.header_line: int = rows["line"][start]
+        self.places = self._assign(settings, len(top[start]))
+        if not has_header and not settings.columns:
+            self.places = {role: place for place, role in enumerate(positions)}
+        if not has_header:
+            self.notes.append(f"{path.name} has no header, so line {self.header_line} is data.")
+        self.rows = rows.slice(start + has_header)
+        self._refuse_long_rows(len(top[start]))
+        # Files joined end to end repeat their header.
+        if has_header:
+            self.rows = self.rows.filter(pl.col("cells") != pl.lit(top[start]))
+        if self.rows.is_empty():
+            raise KotokuraError(f"{path} has a header, but no rows.")
+
+    def _start(
+        self, top: list[list[str]], settings: TableSettings, positions: Sequence[str]
+    ) -> tuple[int, bool]:
+        """Where the table begins below any titles, and whether that row is a header."""
+        named = {header_key(name) for _, name in settings.columns if not name.strip().isdecimal()}
+        known = re.compile("|".join([*map(header_key, self.roles), *self.roles.values(), NUMBERED_TARGET.pattern]))
+        sizes = [sum(bool(cell.strip()) for cell in row) for row in top]
+        first = next(at for at, size in enumerate(sizes) if size >= min(max(sizes), 2))
+        for at, row in enumerate(top if settings.header is not False else []):
+            keys = [header_key(cell) for cell in row]
+            found = sum(bool(key in named or known.fullmatch(key)) for key in keys)
+            # One known word is enough on the first row, unless all is given by position.
+            needed = 1 if at == first and (named or not settings.columns) and not positions else 2
+            if found >= min(needed, max(sizes)) and named <= set(keys) and not any(map(is_number, row)):
+                return at, True
+        if settings.header is not None or named:
+            return first, settings.header is not False
+        given = {role: int(name) - 1 for role, name in settings.columns}
+        if not given and len(top[first]) != len(positions):
+            return first, True
+        given = given or {role: place for place, role in enumerate(positions)}
+        numbers = [top[first][at] for role, at in given.items() if role in _NUMBERS and 0 <= at < len(top[first])]
+        return first, not all(map(is_number, numbers))
+
+    def _assign(self, settings: TableSettings, width: int) -> dict[str, int]:
+        keys = [header_key(cell) for cell in self.header]
+        places: dict[str, int] = {}
+        for role, name in settings.columns:
+            found = [at for at, key in enumerate(keys) if key == header_key(name)]
+            if name.strip().isdecimal():
+                found = [int(name) - 1] * (1 <= int(name) <= width)
+            if not found:
+                raise KotokuraError(f"{self.path} has no column {name}. {self._columns(width)}")
+            places[role] = self._only(role, found)
+        exact = {role: header_key(role) for role in self.roles}
+        for role, pattern in (*exact.items(), *self.roles.items()):
+            found = [
+                at for at, key in enumerate(keys)
+                if re.fullmatch(pattern, key) and at not in places.values()
+            ]
+            if found and role not in places:
+                places[role] = self._only(role, found)
+        return places
+
+    def _only(self, role: str, found: list[int]) -> int:
+        if len(found) > 1:
+            options = " or ".join(f"--column {role}={at + 1} ({self.header[at]})" for at in found)
+            raise self.error(self.header_line, f"several columns could be the {role}. Add {options}")
+        return found[0]
+
+    def _columns(self, width: int = 0) -> str:
+        if not self.header:
+            return f"It has no header{f', and {width} columns' * bool(width)}."
+        return f"Line {self.header_line} has: {', '.join(self.header)[:200]}."
+
+    def _refuse_long_rows(self, width: int) -> None:
+        extra = pl.col("cells").list.slice(width).list.join("").str.contains(r"\S")
+        for line, cells in self.rows.filter(pl.col("cells").list.len() > width).filter(extra).head(1).rows():
+            raise self.error(
+                line,
+                f"{len(cells)} fields, but line {self.header_line} has {width}. Put a cell that"
+                " holds the delimiter in quotes",
+            )
+
+    def error(self, line: int, cause: str) -> KotokuraError:
+        return KotokuraError(f"{self.path}, line {line}: {cause}.")
+
+    def refuse(self, rows: pl.DataFrame, fault: pl.Expr, cause: str) -> None:
+        """Fail at the first row with the fault. `cause` may name its columns in braces."""
+        for row in rows.filter(fault).head(1).iter_rows(named=True):
+            raise self.error(row["line"], cause.format(**row))
+
+    def cell(self, place: int) -> pl.Expr:
+        """As typed, without the apostrophe that guards an exported formula; null if blank."""
+        text = pl.col("cells").list.get(place, null_on_oob=True)
+        return pl.when(text.str.contains(r"[^\s\u200b\u2060\ufeff]")).then(text.str.replace(formulas.GUARDED, "$1"))
+
+    def require(self, *roles: str) -> None:
+        for role in roles:
+            if role not in self.places:
+                raise KotokuraError(
+                    f"{self.path} has no column for the {role}. {self._columns()} Name it with"
+                    f" --column {role}=HEADER, or by position, as in --column {role}=1."
+                )
+
+    def filled(self, *required: str, **more: pl.Expr) -> pl.DataFrame:
+        """`line` and a column per role. The required roles must be in every row, on one line."""
+        self.require(*required)
+        roles = {role: self.cell(place) for role, place in self.places.items()}
+        rows = self.rows.select("line", **roles, **more)
+        for role in required:
+            self.refuse(rows, pl.col(role).is_null(), f"the {role} is blank")
+            if role != "definition":
+                self.refuse(
+                    rows,
+                    pl.col(role).str.strip_chars().str.contains("\n", literal=True),
+                    f"the {role} runs over several lines. Look for a stray quotation mark",
+                )
+        return rows
+
+    def numbers(self, rows: pl.DataFrame, role: str) -> pl.DataFrame:
+        """With the role's column as numbers that are not negative. Blanks stay null."""
+        typed = rows[role].drop_nulls().unique()
+        values = [_number(text, self._delimiter) for text in typed]
+        parsed = pl.col(role).replace_strict(typed, values, default=None, return_dtype=pl.Float64)
+        is_wrong = pl.col(role).is_not_null() & (parsed.is_null() | (parsed < 0))
+        self.refuse(rows, is_wrong, f"the {role} is {{{role}}}, not a number of 0 or more")
+        return rows.with_columns(parsed)
+
+
+def is_number(text: str) -> bool:
+    return _number(text, ",") is not None
+
+
+def _number(text: str, delimiter: str) -> float | None:
+    """A comma parts thousands in 1,000, and is the decimal sign in 3,5 or after semicolons."""
+    text = match_key(text)
+    if delimiter != ";" and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        text = text.replace(",", "")
+    text = text.replace(",", ".")
+    is_plain = re.fullmatch(r"[-+]?(\d{1,15}\.?\d*|\.\d+)(e[-+]?\d\d?)?", text, re.A)
+    return float(text) if is_plain else None
