@@ -89,7 +89,7 @@ def print_findings(warehouse: Warehouse, filters: Filters = Filters()) -> None:
 
 def _columns(tests: list[Record]) -> list[tuple[str, list[Any]]]:
     def about(test: Record) -> str:
-        lexicon = test["model"] if test["study"] else None
+        lexicon = " over ".join(filter(None, [test["study"] and test["model"], test["rival"]]))
         subject = ", ".join(filter(None, [test["relation"], lexicon]))
         return f"{test['claim_number']}. {test['claim']}" + f" ({subject})" * bool(subject)
 

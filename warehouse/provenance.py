@@ -93,6 +93,8 @@ def delete(connection: DuckDBPyConnection, step_ids: Sequence[int]) -> tuple[str
         if step_id in doomed or doomed.intersection(needs):
             doomed.add(step_id)
             labels.append(label(kind, name))
+    if not labels:
+        return ()
     own = {table.name for table in definitions.tables()}
     for (table,) in connection.execute(
         "SELECT table_name FROM duckdb_columns() WHERE column_name = 'step_id'"

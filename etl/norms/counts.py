@@ -10,7 +10,10 @@ from kotokura.warehouse import KotokuraError
 
 
 def read_counts(table: Table, kind: WeightKind, settings: NormSettings) -> Batch:
-    rows = table.numbers(table.filled("stimulus", "target", "weight"), "weight")
+    # Published lists of judged pairs have the odd word missing. People did judge that row.
+    strays = len(table.rows) // 1000 if kind == "relevancy" else 0
+    rows = table.filled("weight", "stimulus", "target", strays=strays)
+    rows = table.numbers(rows, "weight")
     rows = with_relation(table, _with_out_of(table, rows, settings), settings)
     rows = with_keys(rows, "stimulus", "target")
     too_many = pl.col("weight") > pl.col("out_of")

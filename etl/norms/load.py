@@ -52,6 +52,7 @@ def load_norms(
         if not outcomes:
             raise KotokuraError(f"There is not one answer in {', '.join(blank[:3])}. Fill it in first.")
         notes = [f"Left out {len(blank)} files with no answers, such as {blank[0]}."] if blank else []
+        loader.refuse_loss()
         dropped = warehouse.drop(loader.replaced())
         dropped += warehouse.drop(warehouse.column(_STALE_RANKINGS, {"study": study}))
     last = outcomes.pop()
@@ -80,12 +81,25 @@ class _Loader:
         self._names = {each["batch"] for each in self._earlier}
         self._doomed: set[int] = set()
         self._kept: set[int] = set()
+        self._relations: set[str] = set()
 
     def replaced(self) -> list[int]:
         return sorted(self._doomed - self._kept)
 
+    def refuse_loss(self) -> None:
+        """Human data goes only when named, so a batch is not replaced in part."""
+        for each in self._earlier:
+            lost = sorted(set(each["relations"]) - self._relations)
+            if lost and each["step_id"] in self.replaced():
+                raise KotokuraError(
+                    f"Replacing the batch {each['batch']} would also lose its {', '.join(lost)}."
+                    " Load all of its relations at once, or first run"
+                    f" `kotokura drop {self._kind} {self._study}/{each['batch']}`."
+                )
+
     def load(self, path: Path, batch: Batch, settings: NormSettings, append: bool, replace: bool) -> Outcome:
         source = Source.of(path)
+        self._relations.update(batch.relations)
         rivals = [each for each in self._earlier if set(each["relations"]) & set(batch.relations)]
         same_file = next((each for each in rivals if each["path"] == str(source.path)), None)
         if replace and not append:
@@ -97,8 +111,9 @@ class _Loader:
         if rivals and not replace and (same_file or not append):
             raise self._in_use(path, rivals[0]["batch"], bool(same_file))
         name = same_file["batch"] if same_file else self._new_name(path)
-        self._earlier = [each for each in self._earlier if each is not same_file]
-        self._doomed.discard(same_file["step_id"] if same_file else 0)
+        if same_file:
+            self._doomed.add(same_file["step_id"])
+            self._by_digest.pop(same_file["digest"])
         step = Step(self._kind, f"{self._study}/{name}", (Source(source.label, batch.digest, source.path),), settings, (self.study_id,))
         outcome = self._warehouse.run(step, partial(self._store, name, batch), replace=True)
         self._by_digest[batch.digest] = outcome.step_id, name

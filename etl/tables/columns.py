@@ -131,12 +131,19 @@ class Table:
                     f" --column {role}=HEADER, or by position, as in --column {role}=1."
                 )
 
-    def filled(self, *required: str, **more: pl.Expr) -> pl.DataFrame:
-        """`line` and a column per role. The required roles must be in every row, on one line."""
+    def filled(self, *required: str, strays: int = 0, **more: pl.Expr) -> pl.DataFrame:
+        """`line` and a column per role. The required roles must be in every row, on one line.
+
+        Up to `strays` blank words are kept as empty text, and noted.
+        """
         self.require(*required)
         roles = {role: self.cell(place) for role, place in self.places.items()}
         rows = self.rows.select("line", **roles, **more)
         for role in required:
+            if 0 < rows[role].null_count() <= strays and role not in _NUMBERS:
+                lines = rows.filter(pl.col(role).is_null())["line"].cast(pl.String)
+                self.notes.append(f"The {role} is blank, and kept so, on line {', '.join(lines[:9])}.")
+                rows = rows.with_columns(pl.col(role).fill_null(""))
             self.refuse(rows, pl.col(role).is_null(), f"the {role} is blank")
             if role != "definition":
                 self.refuse(

@@ -7,12 +7,12 @@ SELECT
     'Kikuchi' AS paper, claim_number, claim, model, pair_set,
     NULL::VARCHAR AS study, NULL::VARCHAR AS relation,
     measure, estimate, estimate_low, estimate_high, published, threshold, verdict, is_generated,
-    test_number
+    NULL::VARCHAR AS rival, test_number
 FROM negation_findings
 UNION ALL
 SELECT
     'Kasahara' AS paper, claim_number, claim, model, NULL AS pair_set,
     study, relation,
     measure, estimate, estimate_low, estimate_high, published, threshold, verdict, is_generated,
-    test_number
+    rival, test_number
 FROM study_findings;

@@ -1,6 +1,6 @@
 -- One row per study, relation, figure and stimulus: what the second paper's claims are tested on.
 -- figure: pearson; once or control (the mean share who accept such pairs); or the 11-point
---     precision of a thesaurus or dictionary.
+--     precision of a thesaurus or dictionary that knows some of the stimuli.
 -- retriever: The lexicon, for an 11-point precision; otherwise empty.
 CREATE OR REPLACE VIEW study_shifts AS
 WITH judged AS MATERIALIZED (
@@ -30,6 +30,7 @@ totals AS (
         1 AS size
     FROM stimulus_scores AS scores
     INNER JOIN lexicons ON scores.retriever = lexicons.lexicon
+    QUALIFY bool_or(scores.is_known) OVER (PARTITION BY scores.study, scores.relation, scores.retriever)
 )
 
 SELECT study, relation, 'pearson' AS figure, '' AS retriever, stimulus_key, estimate, shift

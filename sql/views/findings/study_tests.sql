@@ -46,7 +46,7 @@ FROM (
     UNION ALL
     SELECT
         4, 7, 'Definition vectors retrieve better than a thesaurus',
-        '11-point precision, minus that of', NULL, 'dictionary', 'same', 'thesaurus', 0, 1
+        '11-point precision, minus that of the rival', NULL, 'dictionary', 'same', 'thesaurus', 0, 1
     UNION ALL
     SELECT
         4, 8, 'Definition vectors retrieve synonyms best',

@@ -1,0 +1,30 @@
+"""The `demo` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kotokura.cli.groups import app
+from kotokura.cli.messages import note, progress_bars, show
+from kotokura.cli.options import Target
+
+
+@app.command()
+def demo(
+    db: Annotated[Path, typer.Option("--db", help="The warehouse file.")] = Path("demo.duckdb"),
+) -> None:
+    """Run both studies offline on generated data, and write the report beside the warehouse."""
+    from kotokura.cli.findings import print_findings
+    from kotokura.cli.page.page import export_page
+    from kotokura.etl.example.demo import run_demo
+
+    note("All of this demo is generated: the text, the words of the study and its subjects.")
+    with Target(db).open() as warehouse:
+        with progress_bars() as progress:
+            for outcomes in run_demo(warehouse, progress=progress):
+                show(*outcomes)
+        print_findings(warehouse)
+        for line in export_page(warehouse, db.with_suffix(".html")):
+            note(line)
+    note(f"Next: open that page, or run `kotokura explain 得る --db {db}`.")

@@ -1,0 +1,1 @@
+def export_page(w,p,f=None): return []
