@@ -83,17 +83,15 @@ def print_explanation(warehouse: Warehouse, typed: str, filters: Filters) -> Non
         ]
         _table("Frequency", sides, word="", occurrences="_occurrences", rank_in_set="_rank")
         print(f"\nHistogram intersection of all contexts: {counts['intersection']:.3f}.")
-        _print_contexts(warehouse, pair)
+        _print_contexts(warehouse, chosen, pair)
         for each in (word, answer):
             lines = warehouse.records(f"FROM concordance({each}, width := 6, most := {_SHOWN})")
             _table("In the text", lines, before="left_context", word="word", after="right_context")
 
 
-def _print_contexts(warehouse: Warehouse, pair: Record) -> None:
+def _print_contexts(warehouse: Warehouse, chosen: str, pair: Record) -> None:
     word, answer = pair["word"], pair["answer"]
-    contexts = warehouse.records(
-        f"FROM compared_contexts({literal(word)}, {literal(answer)}) WHERE rank <= {_SHOWN}"
-    )
+    contexts = warehouse.records(f"{chosen} FROM compared_contexts('chosen', most := {_SHOWN})")
     titles = {"shared": "Shared contexts", "word": f"Contexts of {word} alone", "answer": f"Contexts of {answer} alone"}
     for side, title in titles.items():
         rows = [row for row in contexts if row["side"] == side]

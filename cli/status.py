@@ -3,6 +3,7 @@
 import json
 import shlex
 from itertools import groupby
+from typing import Any
 
 from kotokura.cli.messages import printable
 from kotokura.cli.printing import print_table, print_wrapped
@@ -17,34 +18,47 @@ def print_status(warehouse: Warehouse) -> None:
         print_wrapped(notice)
     for corpus in warehouse.records("FROM corpora"):
         print("{documents:,} documents, {words:,} words, {distinct_words:,} distinct.".format(**corpus))
-    steps = warehouse.records(
-        "SELECT *, finished_at::VARCHAR AS finished, min(step_id) OVER (PARTITION BY kind) AS first,"
-        " (SELECT list(source) FROM step_sources AS s WHERE s.step_id = steps.step_id) AS sources"
-        " FROM steps ORDER BY first, step_id"
-    )
-    rows = []
-    for kind, group in groupby(steps, lambda step: step["kind"]):
-        alike = list(group)
-        for step in alike[: _LISTED if len(alike) <= _LISTED else 3]:
-            rows.append((kind, step["name"], step["finished"], f"{step['seconds']:.1f}", made_from(step)))
-        if len(alike) > _LISTED:
-            rows.append((kind, f"and {len(alike) - 3:,} more", "", "", "see `kotokura report steps`"))
-    if rows:
+    stored = steps(warehouse)
+    if rows := summary(stored):
         print()
         names = ("kind", "name", "finished (UTC)", "seconds", "made from")
         columns = zip(names, map(list, zip(*rows, strict=True)), strict=True)
         print_table(list(columns), right=["seconds"])
     print("\nNext:")
-    for command in _next_commands(warehouse, {step["kind"] for step in steps}):
+    for command in _next_commands(warehouse, {step["kind"] for step in stored}):
         print(printable(f"  kotokura {command}"))
 
 
-def made_from(step: dict[str, object]) -> str:
-    """A step's first sources, and the settings that have a value."""
-    sources = step["sources"] if isinstance(step["sources"], list) else []
-    settings = json.loads(str(step["settings"]))
+def steps(warehouse: Warehouse) -> list[dict[str, Any]]:
+    """Each with its sources, and those of one kind together."""
+    return warehouse.records(
+        "SELECT *, min(step_id) OVER (PARTITION BY kind) AS first,"
+        " (SELECT list(source) FROM step_sources AS s WHERE s.step_id = steps.step_id) AS sources"
+        " FROM steps ORDER BY first, step_id"
+    )
+
+
+def summary(stored: list[dict[str, Any]]) -> list[tuple[str, str, str, str, str]]:
+    """Kind, name, date, seconds and origin. Results and batches are cut short if they are many."""
+    rows = []
+    for kind, group in groupby(stored, lambda step: step["kind"]):
+        alike = list(group)
+        shown = alike if len(alike) <= _LISTED or kind in ("model", "lexicon", "study") else alike[:3]
+        rows += [
+            (kind, step["name"], f"{step['finished_at']:%Y-%m-%d %H:%M}", f"{step['seconds']:.1f}", _origin(step))
+            for step in shown
+        ]
+        if more := len(alike) - len(shown):
+            rows.append((kind, f"and {more:,} more", "", "", "see `kotokura report steps`"))
+    return rows
+
+
+def _origin(step: dict[str, Any]) -> str:
+    sources, settings = step["sources"] or [], json.loads(step["settings"])
+    settings = settings.pop("table", {}) | settings
     parts = sources[:2] + [f"{len(sources) - 2:,} more files"] * (len(sources) > 2)
-    parts += [f"{key} {value}" for key, value in settings.items() if value not in (None, False, [])]
+    parts += [f"{key} {value}" for key, value in settings.items() if value not in (None, [])
+ and value is not False]
     return ", ".join(parts)
 
 

@@ -1,33 +1,57 @@
--- Two words' preceding bigrams side by side: compared_contexts('得る', '得ない').
--- `side` is shared, word or answer, and `rank` orders each side by its share of the contexts.
-CREATE OR REPLACE MACRO compared_contexts(one, other) AS TABLE
-WITH both_words AS (
+-- The preceding bigrams of the pairs in a named table (word, answer), side by side.
+-- `side` is shared, word or answer. Each side gives its `most` bigrams with the largest share.
+CREATE OR REPLACE MACRO compared_contexts(compared_pairs, most := 5) AS TABLE
+WITH members AS MATERIALIZED (
+    SELECT DISTINCT
+        compared.word, compared.answer, words.word_id, words.occurrences AS total,
+        words.word = compared.word AS is_word
+    FROM (SELECT word, answer, unnest([word, answer]) AS member FROM query_table(compared_pairs))
+        AS compared
+    INNER JOIN words ON compared.member = words.word
+),
+
+both_words AS (
     SELECT
-        first_word,
-        second_word,
-        coalesce(max(occurrences) FILTER (word = one), 0) AS word_occurrences,
-        coalesce(max(occurrences) FILTER (word = other), 0) AS answer_occurrences,
-        max(probability) FILTER (word = one) AS word_probability,
-        max(probability) FILTER (word = other) AS answer_probability
-    FROM context_probabilities
-    WHERE word IN (one, other)
-    GROUP BY first_word, second_word
+        members.word,
+        members.answer,
+        counts.first_id,
+        counts.second_id,
+        max(if(members.is_word, counts.occurrences, 0)) AS word_occurrences,
+        max(if(members.is_word, 0, counts.occurrences)) AS answer_occurrences,
+        max(if(members.is_word, counts.occurrences / members.total, 0)) AS word_share,
+        max(if(members.is_word, 0, counts.occurrences / members.total)) AS answer_share,
+        min(counts.occurrences / members.total) AS smaller_share
+    FROM context_counts AS counts
+    INNER JOIN members ON counts.word_id = members.word_id
+    GROUP BY members.word, members.answer, counts.first_id, counts.second_id
+),
+
+leading_contexts AS (
+    SELECT
+        *,
+        CASE
+            WHEN answer_occurrences = 0 THEN 'word' WHEN word_occurrences = 0 THEN 'answer'
+            ELSE 'shared'
+        END AS side,
+        row_number() OVER (
+            PARTITION BY word, answer, side ORDER BY smaller_share DESC, second_id ASC, first_id ASC
+        ) AS rank
+    FROM both_words
+    QUALIFY rank <= most
 )
 
 SELECT
-    CASE
-        WHEN answer_occurrences = 0 THEN 'word' WHEN word_occurrences = 0 THEN 'answer'
-        ELSE 'shared'
-    END AS side,
-    row_number() OVER (
-        PARTITION BY side
-        ORDER BY least(word_probability, answer_probability) DESC, second_word ASC, first_word ASC
-    ) AS rank,
-    first_word,
-    second_word,
-    word_occurrences,
-    answer_occurrences,
-    coalesce(word_probability, 0) AS word_share,
-    coalesce(answer_probability, 0) AS answer_share
-FROM both_words
-ORDER BY side, rank;
+    found.word,
+    found.answer,
+    found.side,
+    found.rank,
+    firsts.word AS first_word,
+    seconds.word AS second_word,
+    found.word_occurrences,
+    found.answer_occurrences,
+    found.word_share,
+    found.answer_share
+FROM leading_contexts AS found
+LEFT JOIN words AS firsts ON found.first_id = firsts.word_id
+LEFT JOIN words AS seconds ON found.second_id = seconds.word_id
+ORDER BY found.word, found.answer, found.side, found.rank;

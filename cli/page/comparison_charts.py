@@ -1,0 +1,35 @@
+"""Models and pair sets side by side."""
+
+import altair as alt
+
+from kotokura.cli.page.figure import Figure, Record, chart
+from kotokura.cli.page.style import BLUE, INK, MUTED, ORANGE
+
+
+def scores(pair_set: str, runs: list[Record]) -> Figure:
+    """A model that lacks the words gets a remark in place of a score."""
+    has_methods = len({run["method"] for run in runs}) > 1
+    rows = [
+        run
+        | {
+            "label": run["model"] + f" ({run['method']})" * has_methods,
+            "remark": f"lacks the words: {run['coverage']:.0%} coverage" if run["caveat"] else None,
+        }
+        for run in runs
+    ]
+    labels = list(dict.fromkeys(row["label"] for row in rows))
+    y = alt.Y("label:N", title=None, scale=alt.Scale(domain=labels), axis=alt.Axis(ticks=False, domain=False, labelColor=INK, labelLimit=170, labelPadding=8))
+
+    def x(field: str) -> alt.X:
+        return alt.X(f"{field}:Q", title="Mean points", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(tickCount=5))
+
+    tips = ["model:N", "method:N", *(alt.Tooltip(f"{each}:Q", format=".3f") for each in ("mean_points", "mean_points_low", "mean_points_high", "baseline", "coverage"))]
+    fair = chart().transform_filter("!datum.remark").encode(y, tooltip=tips)
+    drawn = alt.layer(
+        fair.mark_rule(color=BLUE, strokeWidth=2).encode(x("mean_points_low"), x2="mean_points_high:Q"),
+        fair.mark_tick(color=ORANGE, thickness=2, size=14).encode(x("baseline")),
+        fair.mark_circle(color=BLUE, size=70, opacity=1).encode(x("mean_points")),
+        chart().transform_filter("datum.remark").mark_text(align="left", color=MUTED).encode(y, x=alt.value(6), text="remark:N"),
+    ).properties(height=26 * len(labels))
+    caption = "Dots are scores, with 95% intervals. Orange ticks are the nearest neighbour alone."
+    return Figure("scores", pair_set, caption, ("analogy_scores",), drawn, {"rows": rows}, (pair_set,))
