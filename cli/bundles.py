@@ -6,7 +6,9 @@ from functools import wraps
 from typing import Any
 
 
-def bundled(**makers: Callable[..., object]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def bundled(
+    **makers: Callable[..., object],
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Replace each named parameter of a command by the options of the function that makes it."""
     options = {name: inspect.signature(maker).parameters for name, maker in makers.items()}
 
@@ -20,7 +22,9 @@ def bundled(**makers: Callable[..., object]) -> Callable[[Callable[..., None]], 
 
         @wraps(command)
         def run(**given: Any) -> None:
-            made = {name: makers[name](**{key: given[key] for key in options[name]}) for name in makers}
+            made = {
+                name: makers[name](**{key: given[key] for key in options[name]}) for name in makers
+            }
             command(**{key: given[key] for key in kept}, **made)
 
         run.__signature__ = inspect.Signature(list(shown.values()))  # type: ignore[attr-defined]

@@ -92,27 +92,40 @@ def print_explanation(warehouse: Warehouse, typed: str, filters: Filters) -> Non
 def _print_contexts(warehouse: Warehouse, chosen: str, pair: Record) -> None:
     word, answer = pair["word"], pair["answer"]
     contexts = warehouse.records(f"{chosen} FROM compared_contexts('chosen', most := {_SHOWN})")
-    titles = {"shared": "Shared contexts", "word": f"Contexts of {word} alone", "answer": f"Contexts of {answer} alone"}
+    titles = {
+        "shared": "Shared contexts",
+        "word": f"Contexts of {word} alone",
+        "answer": f"Contexts of {answer} alone",
+    }
     for side, title in titles.items():
         rows = [row for row in contexts if row["side"] == side]
         print(printable(f"\n{title}") + ("" if rows else ": none"))
         shares = [
-            (pair[each], [f"{row[f'{each}_occurrences']:,} ({row[f'{each}_share']:.1%})" for row in rows])
+            (
+                pair[each],
+                [f"{row[f'{each}_occurrences']:,} ({row[f'{each}_share']:.1%})" for row in rows],
+            )
             for each in ("word", "answer")
             if side in (each, "shared")
         ]
         if rows:
-            print_table([("bigram", list(map(bigram, rows))), *shares], right=[word, answer], indent="  ")
+            print_table(
+                [("bigram", list(map(bigram, rows))), *shares], right=[word, answer], indent="  "
+            )
 
 
 def _table(title: str, rows: list[Record], **columns: str) -> None:
     if rows:
         print(f"\n{title}")
-        shown = [(name.replace("_", " "), [row[key] for row in rows]) for name, key in columns.items()]
+        shown = [
+            (name.replace("_", " "), [row[key] for row in rows]) for name, key in columns.items()
+        ]
         print_table(shown, right=["before"], indent="  ")
 
 
-def _choose(warehouse: Warehouse, typed: str, filters: Filters) -> tuple[Record, tuple[str, str] | None]:
+def _choose(
+    warehouse: Warehouse, typed: str, filters: Filters
+) -> tuple[Record, tuple[str, str] | None]:
     """The pair, and the model and method if one has been asked it. Says what else there is."""
     spellings = [typed, *(unicodedata.normalize(form, typed.strip()) for form in ("NFC", "NFKC"))]
     sought = f"({', '.join(map(literal, spellings))})"
@@ -122,27 +135,30 @@ def _choose(warehouse: Warehouse, typed: str, filters: Filters) -> tuple[Record,
         for row in rows.filter(f"word IN {sought} OR answer IN {sought}").fetchall()
     ]
     if not pairs:
-        near = rows.query(
-            "pairs",
-            f"SELECT each, jaro_winkler_similarity(each, {literal(spellings[-1])}) AS nearness"
-            " FROM (SELECT DISTINCT unnest([word, answer]) AS each FROM pairs)"
-            f" ORDER BY nearness DESC, each LIMIT {_SHOWN}",
-        ).fetchall()
+        near = (
+            rows.project("unnest([word, answer]) AS each")
+            .aggregate("each", "each")
+            .order(f"jaro_winkler_similarity(each, {literal(spellings[-1])}) DESC, each")
+            .fetchmany(_SHOWN)
+        )
         reasons = warehouse.column(
-            "SELECT ' It was passed over for ' || pair_set || ': ' || reason || '.' FROM passed_over"
-            f" WHERE word IN {sought} OR answer IN {sought} ORDER BY step_id LIMIT 1"
+            "SELECT ' It was passed over for ' || pair_set || ': ' || reason || '.'"
+            f" FROM passed_over WHERE word IN {sought} OR answer IN {sought} ORDER BY step_id"
         )
         nearest = f" The nearest are: {', '.join(row[0] for row in near)}." if near else ""
-        raise KotokuraError(f"No pair has the word {typed}.{''.join(reasons)}{nearest}")
+        raise KotokuraError(f"No pair has the word {typed}.{''.join(reasons[:1])}{nearest}")
     runs = (
         catalogue.select(warehouse, "analogy_runs", filters)
         .filter(f"pair_set IN ({', '.join(literal(pair['pair_set']) for pair in pairs)})")
         .order("method = 'neighbour', method <> '3cosadd', answered = 0, step_id")
-        .select("model, method, pair_set")
+        .project("model, method, pair_set")
         .fetchall()
     )
     pair = next(each for each in pairs if not runs or each["pair_set"] == runs[0][2])
-    others = {"--model": [run[0] for run in runs], "--pair-set": [each["pair_set"] for each in pairs]}
+    others = {
+        "--model": [run[0] for run in runs],
+        "--pair-set": [each["pair_set"] for each in pairs],
+    }
     for option, names in others.items():
         if len(set(names)) > 1:
             note(f"{option} chooses among: {', '.join(dict.fromkeys(names))}.")

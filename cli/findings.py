@@ -43,7 +43,9 @@ def sections(warehouse: Warehouse, filters: Filters = Filters()) -> list[Section
         summary = [
             f"{gold['relation']}: {gold['pairs']:,} gold pairs for {gold['stimuli']:,} stimuli"
             + (f", by {gold['basis']} alone." if gold["basis"] != "both" else ".")
-            for gold in records(warehouse, "gold_counts", Filters(None, None, None, study, filters.relation))
+            for gold in records(
+                warehouse, "gold_counts", Filters(None, None, None, study, filters.relation)
+            )
         ]
         found.append(Section(f"Study {study}", summary, own))
     return found

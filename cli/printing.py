@@ -71,7 +71,9 @@ def _stream(warehouse: Warehouse, rows: DuckDBPyRelation, form: Format, verbatim
         has_guard = False
         with path.open("rb") as file:
             while block := file.read(1 << 20) + file.readline():
-                has_guard = has_guard or (b"'" in block and bool(re.search(rb"(?m)(^|,)\"?'", block)))
+                has_guard = has_guard or (
+                    b"'" in block and bool(re.search(rb"(?m)(^|,)\"?'", block))
+                )
                 sys.stdout.buffer.write(block)
     if has_guard and form == "csv" and not verbatim:
         note(export.GUARD_NOTE)
@@ -87,13 +89,17 @@ def number(value: float) -> str:
 def with_interval(value: float | None, low: float | None, high: float | None) -> str:
     if value is None:
         return ""
-    return number(value) + ("" if low is None or high is None else f" [{number(low)}, {number(high)}]")
+    return number(value) + (
+        "" if low is None or high is None else f" [{number(low)}, {number(high)}]"
+    )
 
 
 def _cells(values: Sequence[Any]) -> list[str]:
     """Sums of quarter points keep two decimals, and whole numbers none."""
     floats = [value for value in values if isinstance(value, float) and math.isfinite(value)]
-    places = next((n for n, step in ((0, 1), (2, 4)) if all((x * step).is_integer() for x in floats)), None)
+    places = next(
+        (n for n, step in ((0, 1), (2, 4)) if all((x * step).is_integer() for x in floats)), None
+    )
 
     def cell(value: Any) -> str:
         if isinstance(value, float):
@@ -116,7 +122,9 @@ def _with_intervals(columns: Columns) -> Columns:
 
 def _compact(columns: Columns) -> Columns:
     """Prints what all rows share as a caption, leaves out ids and empty columns, and adds a bar."""
-    same = {name: values[0] for name, values in columns if name in _CAPTIONED and len(set(values)) == 1}
+    same = {
+        name: values[0] for name, values in columns if name in _CAPTIONED and len(set(values)) == 1
+    }
     if caption := ", ".join(f"{name} {value}" for name, value in same.items() if value is not None):
         print(printable(caption))
     barred = next((each for name in _BARRED for each in columns if each[0] == name), None)

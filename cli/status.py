@@ -17,7 +17,11 @@ def print_status(warehouse: Warehouse) -> None:
     if notice := catalogue.generated_notice(warehouse):
         print_wrapped(notice)
     for corpus in warehouse.records("FROM corpora"):
-        print("{documents:,} documents, {words:,} words, {distinct_words:,} distinct.".format(**corpus))
+        print(
+            "{documents:,} documents, {words:,} words, {distinct_words:,} distinct.".format(
+                **corpus
+            )
+        )
     stored = steps(warehouse)
     if rows := summary(stored):
         print()
@@ -43,9 +47,17 @@ def summary(stored: list[dict[str, Any]]) -> list[tuple[str, str, str, str, str]
     rows = []
     for kind, group in groupby(stored, lambda step: step["kind"]):
         alike = list(group)
-        shown = alike if len(alike) <= _LISTED or kind in ("model", "lexicon", "study") else alike[:3]
+        shown = (
+            alike if len(alike) <= _LISTED or kind in ("model", "lexicon", "study") else alike[:3]
+        )
         rows += [
-            (kind, step["name"], f"{step['finished_at']:%Y-%m-%d %H:%M}", f"{step['seconds']:.1f}", _origin(step))
+            (
+                kind,
+                step["name"],
+                f"{step['finished_at']:%Y-%m-%d %H:%M}",
+                f"{step['seconds']:.1f}",
+                _origin(step),
+            )
             for step in shown
         ]
         if more := len(alike) - len(shown):
@@ -57,8 +69,11 @@ def _origin(step: dict[str, Any]) -> str:
     sources, settings = step["sources"] or [], json.loads(step["settings"])
     settings = settings.pop("table", {}) | settings
     parts = sources[:2] + [f"{len(sources) - 2:,} more files"] * (len(sources) > 2)
-    parts += [f"{key} {value}" for key, value in settings.items() if value not in (None, [])
- and value is not False]
+    parts += [
+        f"{key} {value}"
+        for key, value in settings.items()
+        if value not in (None, []) and value is not False
+    ]
     return ", ".join(parts)
 
 
@@ -73,16 +88,21 @@ def _next_commands(warehouse: Warehouse, kinds: set[str]) -> list[str]:
     elif warehouse.rows("SELECT model FROM models EXCEPT SELECT model FROM analogy_ranks"):
         commands.append("run analogies")
     for study in warehouse.column(
-        "SELECT study FROM batches GROUP BY study HAVING max(weight_kind) = 'recollection' ORDER BY 1"
+        "SELECT study FROM batches GROUP BY 1 HAVING max(weight_kind) = 'recollection' ORDER BY 1"
     ):
         start = "load relevancy PATH" if "design" in kinds else "sheets relevancy --to FOLDER"
         commands.append(f"{start} --study {shlex.quote(study)}")
     if "study" in kinds and not kinds & {"model", "lexicon"}:
         commands.append("load thesaurus PATH --name NAME")
     elif warehouse.rows(
-        "SELECT study, retriever FROM studies, retrievers EXCEPT SELECT study, retriever FROM rankings"
+        "SELECT study, retriever FROM studies, retrievers"
+        " EXCEPT SELECT study, retriever FROM rankings"
     ):
         commands.append("run retrieval")
     if kinds & {"analogies", "study"}:
-        commands += ["report", *["explain WORD"] * ("analogies" in kinds), "export --to report.html"]
+        commands += [
+            "report",
+            *["explain WORD"] * ("analogies" in kinds),
+            "export --to report.html",
+        ]
     return commands

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba import extending
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,3 +21,8 @@ def kernel(function: Function) -> Function:
 def exact_kernel(function: Function) -> Function:
     """For rankings, where equal vectors must get equal scores."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Code that writes LLVM instructions. Kernels call it without its first argument."""
+    return cast(Callable[..., Any], extending.intrinsic(function))

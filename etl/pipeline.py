@@ -67,6 +67,8 @@ def build(
         scheduler=scheduler,
         progress=progress,
     )
-    yield [train(warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress)]
+    yield [
+        train(warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress)
+    ]
     asked = [] if "all" in pair_sets else [NEGATION, *pair_sets]
     yield run_analogies(warehouse, [name], asked, methods, progress=progress)

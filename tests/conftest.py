@@ -7,6 +7,13 @@ import pytest
 
 from kotokura.warehouse import Warehouse
 
+# No test may reach the real dump or a model hub, whatever it runs.
+os.environ["KOTOKURA_WIKIPEDIA_URL"] = "http://127.0.0.1:9/none"
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ.pop("KOTOKURA_DB", None)
+
+COMMAND = Path(sys.executable).with_name("kotokura")
+
 
 @pytest.fixture(scope="session")
 def empty_file(tmp_path_factory):
@@ -25,17 +32,50 @@ def warehouse(tmp_path, empty_file):
 
 
 @pytest.fixture
+def file(tmp_path):
+    """Writes a file in the scratch folder, and returns its path."""
+
+    def write(content, name="data.csv", encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write
+
+
+def run_command(folder, *arguments, fails=False, stdin=None):
+    done = subprocess.run(
+        [COMMAND, *map(str, arguments)], cwd=folder, input=stdin, capture_output=True, text=True
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert (done.returncode != 0) == fails, done.stderr
+    return done
+
+
+@pytest.fixture
 def kotokura(tmp_path):
-    """Runs the installed command in a scratch folder, and checks how it ends."""
+    """Runs the installed command in the scratch folder, and checks how it ends."""
+    return lambda *arguments, **options: run_command(tmp_path, *arguments, **options)
 
-    def run(*arguments, fails=False, stdin=None):
-        command = [Path(sys.executable).with_name("kotokura"), *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, input=stdin, capture_output=True, text=True)
-        assert "Traceback" not in done.stderr, done.stderr
-        assert (done.returncode != 0) == fails, done.stderr
-        return done
 
-    return run
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory, worker_id):
+    """The demo's warehouse, with its page beside it. Parallel workers share one."""
+    from filelock import FileLock
+
+    base = tmp_path_factory.getbasetemp()
+    folder = base if worker_id == "master" else base.parent
+    with FileLock(folder / "demo.lock"):
+        if not (folder / "demo.html").exists():
+            (folder / "demo.txt").write_text(run_command(folder, "demo").stdout)
+    return folder / "demo.duckdb"
+
+
+@pytest.fixture(scope="session")
+def demo(demo_file):
+    with Warehouse.open(demo_file) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -54,7 +54,9 @@ def descriptions(warehouse: Warehouse, name: str | None = None) -> dict[str, str
     )
     if name:
         select(warehouse, name)
-        query = f"SELECT column_name, comment FROM duckdb_columns() WHERE table_name = {literal(name)}"
+        query = (
+            f"SELECT column_name, comment FROM duckdb_columns() WHERE table_name = {literal(name)}"
+        )
     return {each: comment or "" for each, comment in warehouse.rows(query)}
 
 

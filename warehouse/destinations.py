@@ -12,7 +12,7 @@ from kotokura.warehouse.warehouse import Warehouse
 
 @contextmanager
 def destination(warehouse: Warehouse, path: Path) -> Iterator[Path]:
-    """Yield a draft to write to, which takes the place of `path` if it is there when all is done."""
+    """Yield a draft to write to, which takes the place of `path` if it is there at the end."""
     path = path.expanduser().resolve()
     if path.is_dir():
         raise KotokuraError(f"{path} is a folder. Name a file to write.")

@@ -41,7 +41,7 @@ def export_files(
     parquet: bool = False,
     verbatim: bool = False,
 ) -> list[str]:
-    """`to` is a folder, or with one name a .csv or .parquet file. Unnamed empty views are left out."""
+    """`to` is a folder, or for one name a file. With no names, empty views are left out."""
     is_file = to.suffix.lower() in (".csv", ".parquet")
     if is_file and len(names) != 1:
         raise KotokuraError(f"{to} can hold one table or view. Name one, or export to a folder.")
@@ -75,7 +75,9 @@ def label_as_generated(warehouse: Warehouse, exported: Path) -> None:
     if notice := catalogue.generated_notice(warehouse):
         exported = exported.expanduser()
         beside = Path(f"{exported}.GENERATED.txt")
-        with destination(warehouse, exported / "GENERATED.txt" if exported.is_dir() else beside) as to:
+        with destination(
+            warehouse, exported / "GENERATED.txt" if exported.is_dir() else beside
+        ) as to:
             to.write_text(notice + "\n", encoding="utf-8")
 
 
@@ -99,7 +101,9 @@ def export_workbook(
         contents = [(name, len(held), comments.get(name)) for name, held in sheets.items()]
         book.table("contents", ["sheet", "rows", "description"], contents, notice)
         for name, held in sheets.items():
-            blocks = (zip(*(each.to_pylist() for each in b), strict=True) for b in held.to_batches(10_000))
+            blocks = (
+                zip(*(each.to_pylist() for each in b), strict=True) for b in held.to_batches(10_000)
+            )
             book.table(name, held.column_names, chain.from_iterable(blocks))
         if not names:
             matrix_sheet.add_matrices(warehouse, book, filters)

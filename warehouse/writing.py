@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 
 
 def write_csv(
-    warehouse: Warehouse, rows: DuckDBPyRelation, path: Path, *, verbatim: bool = False, for_excel: bool = True
+    warehouse: Warehouse,
+    rows: DuckDBPyRelation,
+    path: Path,
+    *,
+    verbatim: bool = False,
+    for_excel: bool = True,
 ) -> int:
     """Returns the number of rows. Excel needs a byte-order mark to show Japanese."""
     header = io.StringIO("\ufeff" * for_excel)
@@ -49,7 +54,9 @@ def write_parquet(warehouse: Warehouse, rows: DuckDBPyRelation, path: Path) -> i
     return _copy(warehouse, rows, ["*"], path, "FORMAT parquet")
 
 
-def _copy(warehouse: Warehouse, result: DuckDBPyRelation, columns: list[str], path: Path, options: str) -> int:
+def _copy(
+    warehouse: Warehouse, result: DuckDBPyRelation, columns: list[str], path: Path, options: str
+) -> int:
     # DuckDB finds `result` by its name.
     query = f"SELECT {', '.join(columns)} FROM result"
     done = warehouse.connection.execute(f"COPY ({query}) TO {literal(str(path))} ({options})")

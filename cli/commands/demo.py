@@ -27,4 +27,4 @@ def demo(
         print_findings(warehouse)
         for line in export_page(warehouse, db.with_suffix(".html")):
             note(line)
-    note(f"Next: open that page, or run `kotokura explain 得る --db {db}`.")
+    note(f"Next: open that page, or run `kotokura explain 落ちる --db {db}`.")

@@ -57,7 +57,9 @@ def export(
         elif ending in _FIGURES or (form in _FIGURES and not ending.isalpha()):
             from kotokura.cli.page.figures import export_figures
 
-            notes = export_figures(warehouse, names, to, filters, None if ending in _FIGURES else form)
+            notes = export_figures(
+                warehouse, names, to, filters, None if ending in _FIGURES else form
+            )
         elif ending in ("vec", "txt", "bin"):
             from kotokura.etl.vectors.export import export_vectors
 
@@ -66,7 +68,9 @@ def export(
         elif ending == "xlsx":
             notes = export_workbook(warehouse, names, to, filters)
         elif ending in ("csv", "parquet") or not ending.isalpha():
-            notes = export_files(warehouse, names, to, filters, parquet=form == "parquet", verbatim=verbatim)
+            notes = export_files(
+                warehouse, names, to, filters, parquet=form == "parquet", verbatim=verbatim
+            )
         else:
             raise KotokuraError(f"There is no format .{ending}. See `kotokura export --help`.")
         for line in filter(None, [*notes, catalogue.generated_notice(warehouse)]):

@@ -22,7 +22,9 @@ def _add_loader(kind: WeightKind, summary: str) -> None:
     @load.command(kind, help=summary)
     @bundled(table=options.table, target=options.target)
     def command(
-        paths: Annotated[list[Path], typer.Argument(help="Files or folders. Each file is a batch.")],
+        paths: Annotated[
+            list[Path], typer.Argument(help="Files or folders. Each file is a batch.")
+        ],
         study: Study,
         table: TableSettings,
         target: Target,
@@ -48,7 +50,14 @@ def _add_loader(kind: WeightKind, summary: str) -> None:
         )
         with target.open() as warehouse, progress_bars() as progress:
             outcomes = load_norms(
-                warehouse, kind, paths, study, settings, append=append, replace=replace, progress=progress
+                warehouse,
+                kind,
+                paths,
+                study,
+                settings,
+                append=append,
+                replace=replace,
+                progress=progress,
             )
         show(*outcomes)
 
@@ -61,8 +70,8 @@ _add_loader(
 _add_loader(
     "relevancy",
     "Load how subjects judged pairs: counts, mean ratings, or raw judgments.\n\n"
-    "The roles of columns are stimulus, target, weight, out_of, relation, subject, judgment, stratum"
-    " and inclusion_probability.",
+    "The roles of columns are stimulus, target, weight, out_of, relation, subject, judgment,"
+    " stratum and inclusion_probability.",
 )
 
 

@@ -79,7 +79,9 @@ def sql(
 def explain(
     word: Annotated[str, typer.Argument(help="Either word of a pair.")],
     model: Annotated[str | None, typer.Option(help="The first one asked, if not given.")] = None,
-    pair_set: Annotated[str | None, typer.Option(help="The first that has the word, if not given.")] = None,
+    pair_set: Annotated[
+        str | None, typer.Option(help="The first that has the word, if not given.")
+    ] = None,
     method: Annotated[str | None, typer.Option(help="3cosadd if not given.")] = None,
     db: Database = DEFAULT_DB,
 ) -> None:

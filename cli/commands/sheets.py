@@ -21,11 +21,15 @@ Unused = Annotated[Path, typer.Option("--db", hidden=True)]
 
 
 def sheet_options(
-    language: Annotated[Language, typer.Option(help="Of instructions and headers.")] = SheetSettings.language,
+    language: Annotated[
+        Language, typer.Option(help="Of instructions and headers.")
+    ] = SheetSettings.language,
     form: Annotated[
         SheetFormat, typer.Option("--format", help="The format of the files in a folder.")
     ] = SheetSettings.form,
-    seed: Annotated[int, typer.Option(min=0, help="Fixes every draw and order.")] = SheetSettings.seed,
+    seed: Annotated[
+        int, typer.Option(min=0, help="Fixes every draw and order.")
+    ] = SheetSettings.seed,
 ) -> SheetSettings:
     return SheetSettings(language, form, seed)
 
@@ -58,7 +62,9 @@ def recollection(
         list[str] | None, typer.Option(help="The paper's three if not given. Repeatable.")
     ] = None,
     subjects: Annotated[int, typer.Option(min=1, help="How many sheets.")] = defaults.WRITERS,
-    answers: Annotated[int, typer.Option(min=1, help="Cells per stimulus.")] = defaults.ANSWER_COLUMNS,
+    answers: Annotated[
+        int, typer.Option(min=1, help="Cells per stimulus.")
+    ] = defaults.ANSWER_COLUMNS,
     db: Unused = DEFAULT_DB,
 ) -> None:
     """Write Experiment 1: subjects write the words that a stimulus calls up."""
@@ -66,8 +72,14 @@ def recollection(
 
     with progress_bars() as progress:
         written = write_recollection_sheets(
-            stimuli, to, settings, table,
-            relations=relation or defaults.RELATIONS, subjects=subjects, answers=answers, progress=progress,
+            stimuli,
+            to,
+            settings,
+            table,
+            relations=relation or defaults.RELATIONS,
+            subjects=subjects,
+            answers=answers,
+            progress=progress,
         )
     note(f"{written} Once they are filled in, give them to `kotokura load recollection`.")
 
@@ -78,13 +90,19 @@ def relevancy(
     study: Study,
     to: To,
     settings: SheetSettings,
-    relation: Annotated[list[str] | None, typer.Option(help="All if not given. Repeatable.")] = None,
+    relation: Annotated[
+        list[str] | None, typer.Option(help="All if not given. Repeatable.")
+    ] = None,
     once: Annotated[
         int, typer.Option(min=0, help="Pairs recollected once to draw, per relation.")
     ] = defaults.ONCE,
-    controls: Annotated[int, typer.Option(min=0, help="Controls per relation.")] = defaults.CONTROLS,
+    controls: Annotated[
+        int, typer.Option(min=0, help="Controls per relation.")
+    ] = defaults.CONTROLS,
     subjects: Annotated[int, typer.Option(min=1, help="Judges per list.")] = defaults.JUDGES,
-    list_size: Annotated[int, typer.Option(min=1, help="Most pairs on a sheet.")] = defaults.LIST_SIZE,
+    list_size: Annotated[
+        int, typer.Option(min=1, help="Most pairs on a sheet.")
+    ] = defaults.LIST_SIZE,
     replace: Replace = False,
     db: Database = DEFAULT_DB,
 ) -> None:
@@ -93,9 +111,17 @@ def relevancy(
 
     with Target(db).open(create=False) as warehouse, progress_bars() as progress:
         outcomes, written = write_relevancy_sheets(
-            warehouse, study, to, settings,
-            relations=relation or (), once=once, controls=controls, subjects=subjects,
-            list_size=list_size, replace=replace, progress=progress,
+            warehouse,
+            study,
+            to,
+            settings,
+            relations=relation or (),
+            once=once,
+            controls=controls,
+            subjects=subjects,
+            list_size=list_size,
+            replace=replace,
+            progress=progress,
         )
     show(*outcomes)
     note(f"{written} Once they are filled in, give them to `kotokura load relevancy`.")

@@ -18,18 +18,48 @@ def scores(pair_set: str, runs: list[Record]) -> Figure:
         for run in runs
     ]
     labels = list(dict.fromkeys(row["label"] for row in rows))
-    y = alt.Y("label:N", title=None, scale=alt.Scale(domain=labels), axis=alt.Axis(ticks=False, domain=False, labelColor=INK, labelLimit=170, labelPadding=8))
+    y = alt.Y(
+        "label:N",
+        title=None,
+        scale=alt.Scale(domain=labels),
+        axis=alt.Axis(ticks=False, domain=False, labelColor=INK, labelLimit=170, labelPadding=8),
+    )
 
     def x(field: str) -> alt.X:
-        return alt.X(f"{field}:Q", title="Mean points", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(tickCount=5))
+        return alt.X(
+            f"{field}:Q",
+            title="Mean points",
+            scale=alt.Scale(domain=[0, 1]),
+            axis=alt.Axis(tickCount=5),
+        )
 
-    tips = ["model:N", "method:N", *(alt.Tooltip(f"{each}:Q", format=".3f") for each in ("mean_points", "mean_points_low", "mean_points_high", "baseline", "coverage"))]
+    tips = [
+        "model:N",
+        "method:N",
+        *(
+            alt.Tooltip(f"{each}:Q", format=".3f")
+            for each in (
+                "mean_points",
+                "mean_points_low",
+                "mean_points_high",
+                "baseline",
+                "coverage",
+            )
+        ),
+    ]
     fair = chart().transform_filter("!datum.remark").encode(y, tooltip=tips)
     drawn = alt.layer(
-        fair.mark_rule(color=BLUE, strokeWidth=2).encode(x("mean_points_low"), x2="mean_points_high:Q"),
+        fair.mark_rule(color=BLUE, strokeWidth=2).encode(
+            x("mean_points_low"), x2="mean_points_high:Q"
+        ),
         fair.mark_tick(color=ORANGE, thickness=2, size=14).encode(x("baseline")),
         fair.mark_circle(color=BLUE, size=70, opacity=1).encode(x("mean_points")),
-        chart().transform_filter("datum.remark").mark_text(align="left", color=MUTED).encode(y, x=alt.value(6), text="remark:N"),
+        chart()
+        .transform_filter("datum.remark")
+        .mark_text(align="left", color=MUTED)
+        .encode(y, x=alt.value(6), text="remark:N"),
     ).properties(height=26 * len(labels))
     caption = "Dots are scores, with 95% intervals. Orange ticks are the nearest neighbour alone."
-    return Figure("scores", pair_set, caption, ("analogy_scores",), drawn, {"rows": rows}, (pair_set,))
+    return Figure(
+        "scores", pair_set, caption, ("analogy_scores",), drawn, {"rows": rows}, (pair_set,)
+    )

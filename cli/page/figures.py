@@ -24,20 +24,32 @@ def export_figures(
         *(each for study in gallery.study_figures(warehouse, filters).values() for each in study),
     ]
     if not figures:
-        raise KotokuraError("There are no results to draw. `kotokura status` says what to run next.")
+        raise KotokuraError(
+            "There are no results to draw. `kotokura status` says what to run next."
+        )
     stems = ["-".join(map(file_name, (each.name, *each.about))) for each in figures]
     for name in set(names) - {*stems, *(each.name for each in figures)}:
         raise KotokuraError.unknown("figure", name, stems)
-    chosen = {stem: each for stem, each in zip(stems, figures, strict=True) if not names or {stem, each.name} & set(names)}
+    chosen = {
+        stem: each
+        for stem, each in zip(stems, figures, strict=True)
+        if not names or {stem, each.name} & set(names)
+    }
     if not form and len(chosen) > 1:
         raise KotokuraError(f"{to} can hold one figure. Name one of: {', '.join(chosen)}.")
     vl_convert.register_font_directory(str(style.font_file().parent))
-    notice = "Generated data, not real text or people" if catalogue.generated_notice(warehouse) else None
+    notice = (
+        "Generated data, not real text or people" if catalogue.generated_notice(warehouse) else None
+    )
     for stem, figure in chosen.items():
         path = to / f"{stem}.{form}" if form else to
         with destination(warehouse, path) as draft:
             draft.write_bytes(_render(figure, path.suffix.lower(), notice))
-    shown = [f"Figures of one model show {run.model} on {run.pair_set}, by {run.method}."] if run else []
+    shown = (
+        [f"Figures of one model show {run.model} on {run.pair_set}, by {run.method}."]
+        if run
+        else []
+    )
     return [f"Wrote {', '.join(chosen)} to {to}.", *shown]
 
 

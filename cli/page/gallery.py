@@ -10,11 +10,20 @@ _MOST_PAIRS = 150
 
 
 def focus(warehouse: Warehouse, filters: Filters) -> Filters | None:
-    """The run to show in detail: of those chosen, the first by 3cosadd on negation if there is one."""
+    """The run to show in detail: of those chosen, preferably the first by 3cosadd on negation."""
     runs = [run for run in records(warehouse, "analogy_runs", filters) if run["answered"]]
     if not runs:
         return None
-    run = min(runs, key=lambda run: (run["method"] == "neighbour", run["method"] != "3cosadd", run["pair_set"] != "negation", 2 * run["answered"] < run["questions"], run["step_id"]))
+    run = min(
+        runs,
+        key=lambda run: (
+            run["method"] == "neighbour",
+            run["method"] != "3cosadd",
+            run["pair_set"] != "negation",
+            2 * run["answered"] < run["questions"],
+            run["step_id"],
+        ),
+    )
     return Filters(run["model"], run["pair_set"], run["method"])
 
 
@@ -24,7 +33,9 @@ def run_figures(warehouse: Warehouse, run: Filters) -> list[Figure]:
     if len(places) <= _MOST_PAIRS and (cells := records(warehouse, "points_matrix", run)):
         figures.append(negation_charts.matrix(cells, places))
     figures.append(negation_charts.sums(places))
-    entangled = [row for row in records(warehouse, "entanglement", run) if row["score_sum"] is not None]
+    entangled = [
+        row for row in records(warehouse, "entanglement", run) if row["score_sum"] is not None
+    ]
     if any(row["intersection"] is not None for row in entangled):
         is_papers = (run.pair_set, run.method) == ("negation", "3cosadd")
         published = records(warehouse, "published_comparison", run) if is_papers else []
@@ -37,9 +48,14 @@ def run_figures(warehouse: Warehouse, run: Filters) -> list[Figure]:
 
 
 def comparison_figures(warehouse: Warehouse, filters: Filters) -> list[Figure]:
-    runs = [run for run in records(warehouse, "analogy_scores", filters) if run["method"] != "neighbour"]
+    runs = [
+        run for run in records(warehouse, "analogy_scores", filters) if run["method"] != "neighbour"
+    ]
     by_set = _grouped(runs, "pair_set")
-    return [comparison_charts.scores(name, by_set[name]) for name in sorted(by_set, key=lambda name: name != "negation")]
+    return [
+        comparison_charts.scores(name, by_set[name])
+        for name in sorted(by_set, key=lambda name: name != "negation")
+    ]
 
 
 def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figure]]:
@@ -49,11 +65,17 @@ def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figu
     )
     figures: dict[str, list[Figure]] = {}
     for study in _grouped(records(warehouse, "studies", filters), "study"):
-        relations = sorted(_grouped(records(warehouse, "batches", Filters(study=study)), "relation"), reverse=True)
+        relations = sorted(
+            _grouped(records(warehouse, "batches", Filters(study=study)), "relation"), reverse=True
+        )
         retrievers = sorted(_grouped(curves.get(study, []), "retriever"))
         figures[study] = [
             *([study_charts.relevancy(study, means[study], relations)] if study in means else []),
-            *([study_charts.controls(study, controls[study], relations)] if study in controls else []),
+            *(
+                [study_charts.controls(study, controls[study], relations)]
+                if study in controls
+                else []
+            ),
             *(
                 study_charts.precision(study, relation, rows, retrievers)
                 for relation, rows in reversed(_grouped(curves.get(study, []), "relation").items())

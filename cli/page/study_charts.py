@@ -12,9 +12,16 @@ _HEIGHT = 260
 def _series(field: str, rows: list[Record], order: list[str]) -> list[Any]:
     """A relation or retriever keeps its colour and shape from chart to chart."""
     present = [each for each in order if any(row[field] == each for row in rows)]
-    legend = alt.Legend(values=present, columns=3 if sum(map(len, present)) < 36 else 1 if len(present) < 5 else 2, symbolOpacity=1)
+    legend = alt.Legend(
+        values=present,
+        columns=3 if sum(map(len, present)) < 36 else 1 if len(present) < 5 else 2,
+        symbolOpacity=1,
+    )
     scale = alt.Scale(domain=order)
-    return [alt.Color(f"{field}:N", scale=scale, legend=legend), alt.Shape(f"{field}:N", scale=scale, legend=legend)]
+    return [
+        alt.Color(f"{field}:N", scale=scale, legend=legend),
+        alt.Shape(f"{field}:N", scale=scale, legend=legend),
+    ]
 
 
 def _lines(x: Any, y: Any, series: list[Any], tips: list[Any]) -> Any:
@@ -28,27 +35,62 @@ def relevancy(study: str, rows: list[Record], relations: list[str]) -> Figure:
         chart()
         .mark_point(filled=True, opacity=0.7)
         .encode(
-            alt.X("recollection:Q", title="Subjects who recollected the pair", scale=alt.Scale(type="sqrt", nice=False, zero=False, padding=10), axis=alt.Axis(values=[1, 2, 5, 10, 20, 50, 100, 200, 500], format="d")),
-            alt.Y("mean_share:Q", title="Mean share who accept it", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", tickCount=4)),
+            alt.X(
+                "recollection:Q",
+                title="Subjects who recollected the pair",
+                scale=alt.Scale(type="sqrt", nice=False, zero=False, padding=10),
+                axis=alt.Axis(values=[1, 2, 5, 10, 20, 50, 100, 200, 500], format="d"),
+            ),
+            alt.Y(
+                "mean_share:Q",
+                title="Mean share who accept it",
+                scale=alt.Scale(domain=[0, 1]),
+                axis=alt.Axis(format="%", tickCount=4),
+            ),
             alt.Size("pairs:Q", scale=alt.Scale(type="sqrt", range=[12, 220]), legend=None),
             *_series("relation", rows, relations),
-            tooltip=["relation:N", "recollection:Q", "pairs:Q", alt.Tooltip("mean_relevancy:Q", format=".1f")],
+            tooltip=[
+                "relation:N",
+                "recollection:Q",
+                "pairs:Q",
+                alt.Tooltip("mean_relevancy:Q", format=".1f"),
+            ],
         )
         .properties(height=_HEIGHT)
     )
     caption = "Larger marks stand for more pairs. The horizontal scale is the square root."
-    return Figure("relevancy", "Relevancy by recollection weight", caption, ("relevancy_by_recollection",), drawn, {"rows": rows}, (study,))
+    return Figure(
+        "relevancy",
+        "Relevancy by recollection weight",
+        caption,
+        ("relevancy_by_recollection",),
+        drawn,
+        {"rows": rows},
+        (study,),
+    )
 
 
 def controls(study: str, rows: list[Record], relations: list[str]) -> Figure:
     drawn = _lines(
-        alt.X("relevancy:Q", title="Subjects who accept the control", axis=alt.Axis(tickMinStep=1, tickCount=8)),
-        alt.Y("sum(pairs):Q", title="Controls"),
+        alt.X(
+            "relevancy:Q",
+            title="Subjects who accept the control",
+            axis=alt.Axis(tickMinStep=1, tickCount=8),
+        ),
+        alt.Y("sum(pairs):Q", title="Controls", impute={"value": 0}),
         _series("relation", rows, relations),
         ["relation:N", "relevancy:Q", alt.Tooltip("sum(pairs):Q", title="controls")],
     )
     caption = "Controls pair a stimulus with a word that nobody gave for it."
-    return Figure("controls", "How controls were judged", caption, ("control_relevancy",), drawn, {"rows": rows}, (study,))
+    return Figure(
+        "controls",
+        "How controls were judged",
+        caption,
+        ("control_relevancy",),
+        drawn,
+        {"rows": rows},
+        (study,),
+    )
 
 
 def precision(study: str, relation: str, rows: list[Record], retrievers: list[str]) -> Figure:
@@ -59,4 +101,12 @@ def precision(study: str, relation: str, rows: list[Record], retrievers: list[st
         ["retriever:N", "recall:Q", alt.Tooltip("precision:Q", format=".3f")],
     )
     caption = "Averaged over all stimuli with a gold target. One that a retriever lacks scores 0."
-    return Figure("precision", f"Retrieving {relation}", caption, ("precision_recall",), drawn, {"rows": rows}, (study, relation))
+    return Figure(
+        "precision",
+        f"Retrieving {relation}",
+        caption,
+        ("precision_recall",),
+        drawn,
+        {"rows": rows},
+        (study, relation),
+    )

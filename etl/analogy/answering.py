@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -51,7 +52,9 @@ class _Vocabulary:
         self.positions = np.union1d(np.flatnonzero(is_wanted), noise).astype(np.int32)
         self.vectors = storing.vectors_at(warehouse, model, self.positions.tolist())
         self.noise = np.searchsorted(self.positions, noise)
-        self.rows = {word: row for row, word in enumerate(self.words.take(self.positions).to_pylist())}
+        self.rows = {
+            word: row for row, word in enumerate(self.words.take(self.positions).to_pylist())
+        }
 
 
 class _Run:
@@ -77,7 +80,7 @@ class _Run:
         for row, pair in zip(accepted, pairs, strict=True):
             row[: len(pair[3])] = sorted(known.rows.get(word, -1) for word in pair[3])
         asked = self._questions["asked_pair_id"].to_numpy() - pairs[0][0]
-        is_whole = (both >= 0).all(axis=1)
+        is_whole = both.min(axis=1) >= 0
         self._answered = (both[asked, 0] >= 0) & (accepted[asked] >= 0).any(axis=1)
         if method.has_example:
             example = self._questions["example_pair_id"].to_numpy() - pairs[0][0]
@@ -122,10 +125,8 @@ class _Run:
         """Views of the tally for threads to fill. Each repeats the product, so few are made."""
         questions = len(self._tally.rows)
         count = min(threads, -(-questions // 4000))
-        return [
-            ranking.Tally(*(column[questions * n // count : questions * (n + 1) // count] for column in self._tally))
-            for n in range(count)
-        ]
+        parts: list[list[Any]] = [np.array_split(column, count or 1) for column in self._tally]
+        return [ranking.Tally(*columns) for columns in zip(*parts, strict=True)][:count]
 
     def count(self, share: ranking.Tally, first: int, block: Floats) -> None:
         for start in range(0, len(block), 1024):  # So that the product stays in the cache.
@@ -149,4 +150,9 @@ class _Run:
             "candidates": pa.ListArray.from_arrays(lengths.cumsum(), words.take(tally.best[found])),
             "similarities": pa.ListArray.from_arrays(lengths.cumsum(), similarities[found]),
         }
-        return pa.table({**dict(zip(self._questions.column_names, self._questions.columns, strict=True)), **columns})
+        return pa.table(
+            {
+                **dict(zip(self._questions.column_names, self._questions.columns, strict=True)),
+                **columns,
+            }
+        )

@@ -55,7 +55,9 @@ def _find(
     word_of: dict[str, str] = {}
     passed: list[dict[str, object]] = []
     for rank, (word, word_count, answer, answer_count) in enumerate(candidates, 1):
-        if len(word_of) == settings.verbs or (word_count < settings.min_count and rank > settings.verbs):
+        if len(word_of) == settings.verbs or (
+            word_count < settings.min_count and rank > settings.verbs
+        ):
             break
         if answer is None:
             reason = "this form of it does not occur"

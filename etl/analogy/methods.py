@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -26,13 +27,15 @@ def with_example(method: Method, vectors: Floats, abc: Ints) -> Queries:
     used, places = np.unique(abc, return_inverse=True)
     rows, matrix = places.reshape(abc.shape).astype(np.int32), vectors[used]
     if method is Method.MULTIPLY:
-        return Queries(lambda block: (matrix @ block.T + 1) / 2, rows)
+        return Queries(lambda block: cast(Floats, (matrix @ block.T + 1) / 2), rows)
     cosines, (a, b, c) = matrix @ matrix.T, rows.T
     squares = 3 + 2 * (cosines[b, c] - cosines[a, b] - cosines[a, c])
     return Queries(lambda block: matrix @ block.T, rows, np.maximum(squares, 1e-12) ** -0.5)
 
 
-def per_pair(method: Method, vectors: Floats, asked: Ints, others: list[Ints], noise: Floats) -> Queries:
+def per_pair(
+    method: Method, vectors: Floats, asked: Ints, others: list[Ints], noise: Floats
+) -> Queries:
     """`others[q]` are the (word, answer) rows of the pairs that question q may learn from."""
     words = vectors[asked]
     if method is Method.AVERAGE:

@@ -54,7 +54,9 @@ def _choose_sets(warehouse: Warehouse, names: Sequence[str]) -> dict[str, int]:
             raise KotokuraError(f"An analogy needs two pairs, and {name} has {sizes[name]}.")
     chosen = {row[0]: row[1] for row in stored if row[2] > 1 and row[0] in (names or sizes)}
     if not chosen:
-        raise KotokuraError("There are no pairs to ask. See `kotokura load corpus` and `load pairs`.")
+        raise KotokuraError(
+            "There are no pairs to ask. See `kotokura load corpus` and `load pairs`."
+        )
     return chosen
 
 

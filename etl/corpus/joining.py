@@ -38,7 +38,7 @@ def auxiliaries_and_joins(roles: NDArray[np.uint8]) -> tuple[Mask, Mask]:
     """
 
     def has(bits: int, before: int = 0) -> Mask:
-        return np.roll(roles & bits != 0, before)
+        return np.roll((roles & bits).astype(np.bool_), before)
 
     auxiliary = has(_AUXILIARY) | has(_NAI) & has(_CONTINUATIVE, 1)  # 高くない
     direct = has(_ARU | _NAI) & has(_DE, 1)  # である, でない

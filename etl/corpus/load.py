@@ -99,7 +99,9 @@ class _Reader:
         self.documents = 0
         self.empty: list[str] = []
 
-    def batches(self, locations: list[sources.Location]) -> Iterator[list[tuple[int, str, str, str]]]:
+    def batches(
+        self, locations: list[sources.Location]
+    ) -> Iterator[list[tuple[int, str, str, str]]]:
         batch, size, full = [], 0, _FIRST_BATCH
         for label, passage in self._passages(locations):
             stated = self._settings.markup

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 # MeCab gives up on huge input, and is quadratic in a run of one script.
 _LONGEST = 4000
+_PAUSES = ("、\t", ",\t", "を\t")
 _INFLECTING = ("動詞", "形容詞", "助動詞")
 _BRIEF = r"%m\t%phl %phr\n"
 _FULL = r"%m\t%phl %phr\t%H\n"
@@ -40,7 +41,9 @@ def tagger(node_format: str, unknown_format: str) -> Any:
     # Named outright, because MeCab prefers the package `unidic` where that is installed.
     folder = Path(unidic_lite.DICDIR)
     options = ["-r", str(folder / "mecabrc"), "-d", str(folder), "-O", ""]
-    return MeCab.Tagger(shlex.join([*options, "-F", node_format, "-U", unknown_format, "-E", r"\n"]))
+    return MeCab.Tagger(
+        shlex.join([*options, "-F", node_format, "-U", unknown_format, "-E", r"\n"])
+    )
 
 
 class Analyser:
@@ -109,7 +112,9 @@ def _parse(mecab: Any, sentence: str) -> str:
         if not piece:
             start += _LONGEST
         # The cut may have split a word, so the last few are analysed again with what follows.
-        for line in piece[:-8] or piece:
+        # Resuming after a comma changes no reading; elsewhere it might.
+        ends = [at + 1 for at, line in enumerate(piece[:-8]) if line.startswith(_PAUSES)]
+        for line in piece[: ends[-1] if ends else -8] or piece:
             surface = line.partition("\t")[0]
             start = sentence.index(surface, start) + len(surface)
             lines.append(line + "\n")

@@ -21,7 +21,9 @@ STUDY = "generated"
 
 def run_demo(warehouse: Warehouse, *, progress: Progress = silent) -> Iterator[list[Outcome]]:
     """Yields after each step. Run again, it reuses what is stored."""
-    if warehouse.rows("FROM steps WHERE NOT is_generated") and not warehouse.rows("FROM corpora WHERE is_generated"):
+    if warehouse.rows("FROM steps WHERE NOT is_generated") and not warehouse.rows(
+        "FROM corpora WHERE is_generated"
+    ):
         raise KotokuraError(f"{warehouse.path.name} holds real data. Give the demo another --db.")
     world = World()
     with tempfile.TemporaryDirectory(dir=warehouse.scratch) as temporary:
@@ -34,7 +36,9 @@ def run_demo(warehouse: Warehouse, *, progress: Progress = silent) -> Iterator[l
         yield from _run_study(warehouse, world, folder, progress)
 
 
-def _run_study(warehouse: Warehouse, world: World, folder: Path, progress: Progress) -> Iterator[list[Outcome]]:
+def _run_study(
+    warehouse: Warehouse, world: World, folder: Path, progress: Progress
+) -> Iterator[list[Outcome]]:
     """Each experiment's sheets are written as one file."""
     subjects = Subjects(world)
     familiarity, stimuli = folder / "familiarity.csv", folder / "stimuli.csv"

@@ -26,7 +26,11 @@ class Subjects:
             _, relation, stimulus, *blanks = row
             near, weights = self._habits(relation, stimulus)
             count = self._chance.randint(*_ANSWERS[relation])
-            return [*row[:3], *self._chance.choices(near, cum_weights=weights, k=count), *blanks[count:]]
+            return [
+                *row[:3],
+                *self._chance.choices(near, cum_weights=weights, k=count),
+                *blanks[count:],
+            ]
 
         _fill_in(path, answer)
 
@@ -38,13 +42,16 @@ class Subjects:
 
     def _share_who_accept(self, relation: str, stimulus: str, target: str) -> float:
         fit = self._world.fit(relation, stimulus, target)
-        return random.Random(f"{self._seed}{relation}{stimulus}{target}").betavariate(8 * fit, 8 * (1 - fit))
+        return random.Random(f"{self._seed}{relation}{stimulus}{target}").betavariate(
+            8 * fit, 8 * (1 - fit)
+        )
 
     def _cumulative_weights(self, relation: str, stimulus: str) -> tuple[list[str], list[float]]:
         """What comes to mind depends on the fit, and as much on chance habit."""
         near = self._world.neighbours(stimulus)
         weights = (
-            self._acceptance(relation, stimulus, each) ** _PREFERENCE[relation] * self._chance.lognormvariate(0, 1.3)
+            self._acceptance(relation, stimulus, each) ** _PREFERENCE[relation]
+            * self._chance.lognormvariate(0, 1.3)
             for each in near
         )
         return near, list(accumulate(weights))

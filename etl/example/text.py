@@ -12,7 +12,8 @@ _AFFIRMING = ("よく", "いつも", "必ず", "ときどき", "しばしば")
 _NEGATING = ("決して", "あまり", "めったに", "全然", "なかなか")
 _PAST = ("昨日", "先週", "去年", "以前", "今朝")
 _PAST_ENDINGS = {
-    "く": "いた", "ぐ": "いだ", "す": "した", "む": "んだ", "ぶ": "んだ", "う": "った", "つ": "った", "る": "った",
+    "く": "いた", "ぐ": "いだ", "す": "した", "む": "んだ", "ぶ": "んだ",
+    "う": "った", "つ": "った", "る": "った",
 }  # fmt: skip
 # Ranges of how often a form occurs, and of the share of an idiomatic negation that is its idiom.
 _BARE, _NEGATED, _RARE, _IN_IDIOM = (200, 400), (100, 400), (5, 7), (0.8, 0.98)
@@ -37,7 +38,9 @@ def generate_text(seed: int = 1, *, planted: bool = True) -> Text:
     plain = [verb for verb in grammar["verbs"] if verb not in idioms]
     rare = frozenset(chance.sample(plain, _RARE_VERBS * planted))
 
-    def clauses(form: str, adverbs: tuple[str, ...], phrases: list[str], count: int) -> Iterator[str]:
+    def clauses(
+        form: str, adverbs: tuple[str, ...], phrases: list[str], count: int
+    ) -> Iterator[str]:
         for _ in range(count):
             adverb = chance.choice(adverbs) * (chance.random() < _WITH_ADVERB)
             phrase = chance.choice(phrases) * (chance.random() < _WITH_PHRASE)
@@ -57,4 +60,8 @@ def generate_text(seed: int = 1, *, planted: bool = True) -> Text:
 
 def _past(verb: str, negation: str) -> str:
     is_vowel_stem = negation == verb[:-1] + "ない"
-    return "問うた" if verb == "問う" else verb[:-1] + ("た" if is_vowel_stem else _PAST_ENDINGS[verb[-1]])
+    return (
+        "問うた"
+        if verb == "問う"
+        else verb[:-1] + ("た" if is_vowel_stem else _PAST_ENDINGS[verb[-1]])
+    )

@@ -62,12 +62,20 @@ class World:
         chance = self._chance
 
         def define(meaning: Meaning) -> str:
-            clues = [(f"t{meaning.topic}", 0.8), (f"c{meaning.concept}", 0.6), (f"s{meaning.concept}-{meaning.side}", 0.6)]
+            clues = [
+                (f"t{meaning.topic}", 0.8),
+                (f"c{meaning.concept}", 0.6),
+                (f"s{meaning.concept}-{meaning.side}", 0.6),
+            ]
             terms = [clue for clue, share in clues if chance.random() < share]
             terms += [f"n{chance.randrange(400)}" for _ in range(4)]
-            return " ".join(term.translate(str.maketrans("0123456789-", "aeiouklmrvz")) for term in terms)
+            return " ".join(
+                term.translate(str.maketrans("0123456789-", "aeiouklmrvz")) for term in terms
+            )
 
-        return pl.DataFrame({"word": list(self.meanings), "definition": map(define, self.meanings.values())})
+        return pl.DataFrame(
+            {"word": list(self.meanings), "definition": map(define, self.meanings.values())}
+        )
 
     def sentences(self) -> Iterator[str]:
         """Each word occurs beside its topic, and more often beside its concept."""

@@ -13,17 +13,53 @@ from kotokura.warehouse import KotokuraError
 # What the Small World of Words writes in place of a response.
 _MARKERS = ("no more responses", "unknown word")
 _JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー々]"
-_YES = ("1", "1.0", "yes", "y", "true", "はい", "○", "◯", "〇", "◎", "⭕", "o", "有", "あり", "ある")
-_NO = ("0", "0.0", "no", "n", "false", "いいえ", "×", "✕", "✖", "✗", "❌", "x", "無", "なし", "ない")
+_YES = (
+    "1",
+    "1.0",
+    "yes",
+    "y",
+    "true",
+    "はい",
+    "○",
+    "◯",
+    "〇",
+    "◎",
+    "⭕",
+    "o",
+    "有",
+    "あり",
+    "ある",
+)
+_NO = (
+    "0",
+    "0.0",
+    "no",
+    "n",
+    "false",
+    "いいえ",
+    "×",
+    "✕",
+    "✖",
+    "✗",
+    "❌",
+    "x",
+    "無",
+    "なし",
+    "ない",
+)
 
 
 def read_responses(table: Table, settings: NormSettings) -> Batch:
-    numbered = [at for at, name in enumerate(table.header) if NUMBERED_TARGET.fullmatch(header_key(name))]
+    numbered = [
+        at for at, name in enumerate(table.header) if NUMBERED_TARGET.fullmatch(header_key(name))
+    ]
     if forms.is_form(table, settings) and not numbered:
         rows = forms.answers_by_column(table, settings).rename({"answer": "target"})
     else:
         table.require("stimulus", *["target"] * (not numbered))
-        places = sorted({*numbered, *([table.places["target"]] if "target" in table.places else [])})
+        places = sorted(
+            {*numbered, *([table.places["target"]] if "target" in table.places else [])}
+        )
         cells = pl.concat_list(map(table.cell, places)).list.drop_nulls()
         rows = table.filled("stimulus", *_subject(table), cells=cells)
         rows = rows.with_columns(target=pl.col("cells")).explode("target", empty_as_null=True)
@@ -37,7 +73,9 @@ def read_responses(table: Table, settings: NormSettings) -> Batch:
         rows = rows.with_columns(subject=pl.format("line {}", "line"))
     rows = with_relation(table, rows, settings).with_columns(target=_separate(pl.col("target")))
     notes = count_of(rows, pl.col("target").list.len() > 1, "Cells split into several words")
-    rows = with_keys(_trim_subjects(rows.explode("target", empty_as_null=True)), "stimulus", "target")
+    rows = with_keys(
+        _trim_subjects(rows.explode("target", empty_as_null=True)), "stimulus", "target"
+    )
     answered = ("relation", "subject", "stimulus_key")
     rows = rows.with_columns(
         target_key=pl.when(~pl.col("target_key").is_in([*_MARKERS, ""])).then("target_key"),
@@ -80,7 +118,9 @@ def read_judgments(table: Table, settings: NormSettings) -> Batch:
         rows = rows.with_columns(subject=pl.int_range(1, pl.len() + 1).over(PAIR).cast(pl.String))
     meanings = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
     rows = _trim_subjects(rows).with_columns(
-        is_related=keys_of(rows["judgment"]).str.strip_suffix("\ufe0f").replace_strict(meanings, default=None),
+        is_related=keys_of(rows["judgment"])
+        .str.strip_suffix("\ufe0f")
+        .replace_strict(meanings, default=None),
         position=pl.int_range(1, pl.len() + 1).over("subject"),
     )
     table.refuse(

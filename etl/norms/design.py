@@ -16,23 +16,33 @@ from kotokura.warehouse import Outcome, Source, Step, Warehouse
 def store_design(
     warehouse: Warehouse, study: str, study_id: int, relation: str, design: Design, replace: bool
 ) -> Outcome:
-    """It needs only the study, so that it outlives later batches: people judged these very pairs."""
+    """It needs only the study, and so outlives later batches: people judged these very pairs."""
     recalled = warehouse.query(
         "SELECT study, relation, stimulus_key, target_key, weight FROM recollection_weights"
         " WHERE study = ? AND relation = ? AND weight > 0 ORDER BY ALL",
         [study, relation],
     )
-    source = Source("the recollection weights", hashlib.sha256(recalled.write_csv().encode()).hexdigest())
+    source = Source(
+        "the recollection weights", hashlib.sha256(recalled.write_csv().encode()).hexdigest()
+    )
     step = Step("design", f"{study}/{relation}", (source,), design, (study_id,))
     return warehouse.run(step, partial(_choose, warehouse, recalled, design), replace=replace)
 
 
-def _choose(warehouse: Warehouse, recalled: pl.DataFrame, design: Design, step_id: int) -> Iterator[str]:
+def _choose(
+    warehouse: Warehouse, recalled: pl.DataFrame, design: Design, step_id: int
+) -> Iterator[str]:
     random = np.random.default_rng(design.seed)
-    repeated, once = (recalled.filter(test) for test in (pl.col("weight") > 1, pl.col("weight") == 1))
+    repeated, once = (
+        recalled.filter(test) for test in (pl.col("weight") > 1, pl.col("weight") == 1)
+    )
     sample = once[random.permutation(len(once))[: design.once]]
     controls, possible = _controls(recalled, design.controls, random)
-    strata = {"repeated": (repeated, len(repeated)), "once": (sample, len(once)), "control": (controls, possible)}
+    strata = {
+        "repeated": (repeated, len(repeated)),
+        "once": (sample, len(once)),
+        "control": (controls, possible),
+    }
     for stratum, (pairs, among) in strata.items():
         chosen = pairs.select("study", *PAIR).with_columns(
             stratum=pl.lit(stratum), inclusion_probability=len(pairs) / max(among, 1)
@@ -46,13 +56,19 @@ def _choose(warehouse: Warehouse, recalled: pl.DataFrame, design: Design, step_i
     )
 
 
-def _controls(recalled: pl.DataFrame, count: int, random: np.random.Generator) -> tuple[pl.DataFrame, int]:
-    """A stimulus with a word from all the answers that nobody gave for it; and how many there are."""
+def _controls(
+    recalled: pl.DataFrame, count: int, random: np.random.Generator
+) -> tuple[pl.DataFrame, int]:
+    """Stimuli with answers that nobody gave for them; and how many such pairs there are."""
     stimuli, answers = (recalled[each].unique().sort() for each in PAIR[1:])
     itself = stimuli.filter(stimuli.is_in(answers.implode()))
-    barred = pl.concat([recalled.select(PAIR[1:]), pl.DataFrame(dict.fromkeys(PAIR[1:], itself))]).unique()
+    barred = pl.concat(
+        [recalled.select(PAIR[1:]), pl.DataFrame(dict.fromkeys(PAIR[1:], itself))]
+    ).unique()
     cells = len(stimuli) * len(answers)
     drawn = random.choice(cells, min(cells, count + len(barred)), replace=False)
     pairs = pl.DataFrame([stimuli[drawn // len(answers)], answers[drawn % len(answers)]])
     chosen = pairs.join(barred, PAIR[1:], "anti", maintain_order="left").head(count)
-    return recalled.select("study", "relation").head(1).join(chosen, how="cross"), cells - len(barred)
+    return recalled.select("study", "relation").head(1).join(chosen, how="cross"), cells - len(
+        barred
+    )

@@ -36,7 +36,9 @@ def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
     subject = table.cell(table.places["subject"]) if "subject" in table.places else number
     # A form's own list of addresses must not become the subjects' names.
     subject = pl.when(subject.str.contains(_EMAIL).any()).then(number).otherwise(subject)
-    relation = {"relation": table.cell(table.places["relation"])} if "relation" in table.places else {}
+    relation = (
+        {"relation": table.cell(table.places["relation"])} if "relation" in table.places else {}
+    )
     rows = table.rows.select(
         "line", subject=subject, **relation, answer=pl.concat_list(map(table.cell, questions))
     )
@@ -49,14 +51,21 @@ def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
     )
     quoted = [_QUOTED.findall(table.header[at]) for at in questions]
     is_worded = all(len(words) == 1 for words in quoted) and "judgment" not in table.roles
-    names = [words[0] if is_worded else table.header[at] for at, words in zip(questions, quoted, strict=True)]
-    table.notes.append(f"One row per subject, with {len(names)} questions from {names[0]} to {names[-1]}.")
+    names = [
+        words[0] if is_worded else table.header[at]
+        for at, words in zip(questions, quoted, strict=True)
+    ]
+    table.notes.append(
+        f"One row per subject, with {len(names)} questions from {names[0]} to {names[-1]}."
+    )
     return rows.with_columns(stimulus=pl.lit(names)).explode("stimulus", "answer")
 
 
 def _questions(table: Table, settings: NormSettings) -> list[int]:
     keys = [header_key(name) for name in table.header]
-    ignored, kept = ({*map(header_key, each)} for each in (settings.ignore_columns, settings.keep_columns))
+    ignored, kept = (
+        {*map(header_key, each)} for each in (settings.ignore_columns, settings.keep_columns)
+    )
     for name in (*settings.ignore_columns, *settings.keep_columns):
         if header_key(name) not in keys:
             raise KotokuraError.unknown(f"column in {table.path} named", name, table.header)
@@ -75,7 +84,9 @@ def _questions(table: Table, settings: NormSettings) -> list[int]:
     if not questions:
         raise table.error(table.header_line, "no column is left that could be a stimulus")
     if left_out:
-        table.notes.append(f"Not stored: {', '.join(left_out)}. --keep-column makes one a stimulus.")
+        table.notes.append(
+            f"Not stored: {', '.join(left_out)}. --keep-column makes one a stimulus."
+        )
     return questions
 
 
@@ -97,4 +108,6 @@ def with_pairs(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
             )
         pairs[header] = words
     pair = pl.col("stimulus").replace_strict(pairs, return_dtype=pl.List(pl.String))
-    return rows.with_columns(stimulus=pair.list[0], target=pair.list[1]).rename({"answer": "judgment"})
+    return rows.with_columns(stimulus=pair.list[0], target=pair.list[1]).rename(
+        {"answer": "judgment"}
+    )

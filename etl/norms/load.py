@@ -34,7 +34,7 @@ def load_norms(
 ) -> list[Outcome]:
     """All files load, or none.
 
-    `replace` drops the earlier batches of these relations; with `append`, only those of these files.
+    `replace` drops earlier batches of these relations; with `append`, only those of these files.
     """
     if settings.out_of is not None and not 0 < settings.out_of < 1e15:
         raise KotokuraError("--out-of must be a number above 0.")
@@ -50,13 +50,20 @@ def load_norms(
             else:
                 blank.append(path.name)
         if not outcomes:
-            raise KotokuraError(f"There is not one answer in {', '.join(blank[:3])}. Fill it in first.")
-        notes = [f"Left out {len(blank)} files with no answers, such as {blank[0]}."] if blank else []
+            raise KotokuraError(
+                f"There is not one answer in {', '.join(blank[:3])}. Fill it in first."
+            )
+        notes = (
+            [f"Left out {len(blank)} files with no answers, such as {blank[0]}."] if blank else []
+        )
         loader.refuse_loss()
         dropped = warehouse.drop(loader.replaced())
         dropped += warehouse.drop(warehouse.column(_STALE_RANKINGS, {"study": study}))
     last = outcomes.pop()
-    return [*outcomes, changed(last, notes=(*(last.notes or [""]), *notes), dropped=last.dropped + dropped)]
+    return [
+        *outcomes,
+        changed(last, notes=(*(last.notes or [""]), *notes), dropped=last.dropped + dropped),
+    ]
 
 
 _STALE_RANKINGS = """
@@ -77,7 +84,9 @@ class _Loader:
             " ORDER BY step_id",
             [study, kind],
         )
-        self._by_digest = {each["digest"]: (each["step_id"], each["batch"]) for each in self._earlier}
+        self._by_digest = {
+            each["digest"]: (each["step_id"], each["batch"]) for each in self._earlier
+        }
         self._names = {each["batch"] for each in self._earlier}
         self._doomed: set[int] = set()
         self._kept: set[int] = set()
@@ -97,7 +106,9 @@ class _Loader:
                     f" `kotokura drop {self._kind} {self._study}/{each['batch']}`."
                 )
 
-    def load(self, path: Path, batch: Batch, settings: NormSettings, append: bool, replace: bool) -> Outcome:
+    def load(
+        self, path: Path, batch: Batch, settings: NormSettings, append: bool, replace: bool
+    ) -> Outcome:
         source = Source.of(path)
         self._relations.update(batch.relations)
         rivals = [each for each in self._earlier if set(each["relations"]) & set(batch.relations)]
@@ -107,14 +118,22 @@ class _Loader:
         if batch.digest in self._by_digest:
             step_id, name = self._by_digest[batch.digest]
             self._kept.add(step_id)
-            return Outcome(step_id, f"{self._kind} {self._study}/{name} for {path.name}", reused=True)
+            return Outcome(
+                step_id, f"{self._kind} {self._study}/{name} for {path.name}", reused=True
+            )
         if rivals and not replace and (same_file or not append):
             raise self._in_use(path, rivals[0]["batch"], bool(same_file))
         name = same_file["batch"] if same_file else self._new_name(path)
         if same_file:
             self._doomed.add(same_file["step_id"])
             self._by_digest.pop(same_file["digest"])
-        step = Step(self._kind, f"{self._study}/{name}", (Source(source.label, batch.digest, source.path),), settings, (self.study_id,))
+        step = Step(
+            self._kind,
+            f"{self._study}/{name}",
+            (Source(source.label, batch.digest, source.path),),
+            settings,
+            (self.study_id,),
+        )
         outcome = self._warehouse.run(step, partial(self._store, name, batch), replace=True)
         self._by_digest[batch.digest] = outcome.step_id, name
         staying = [each["step_id"] for each in rivals if each["step_id"] not in self.replaced()]
@@ -135,7 +154,10 @@ class _Loader:
 
     def _new_name(self, path: Path) -> str:
         stem = files.plain_name(path.name).stem
-        choices = (stem if n == 0 else f"{path.resolve().parent.name}-{stem}" + f"-{n}" * (n > 1) for n in count())
+        choices = (
+            stem if n == 0 else f"{path.resolve().parent.name}-{stem}" + f"-{n}" * (n > 1)
+            for n in count()
+        )
         name = next(each for each in choices if each not in self._names)
         self._names.add(name)
         return name
@@ -145,11 +167,14 @@ class _Loader:
         if not earlier or batch.table == "loaded_weights":
             return
         answer = ", ".join([*PAIR, "subject", *["is_related"] * (batch.table == "judgments")])
-        same = " AND ".join(f"old.{each} IS NOT DISTINCT FROM new.{each}" for each in answer.split(", "))
+        same = " AND ".join(
+            f"old.{each} IS NOT DISTINCT FROM new.{each}" for each in answer.split(", ")
+        )
         for name in self._warehouse.column(
             f"SELECT batch FROM {batch.table} AS old LEFT JOIN (SELECT DISTINCT {answer}"
-            f" FROM {batch.table} WHERE step_id = ?) AS new ON {same} WHERE list_contains(?, step_id)"
-            f" GROUP BY batch HAVING count(*) >= {_TELLING} AND count(new.subject) = count(*)",
+            f" FROM {batch.table} WHERE step_id = ?) AS new ON {same}"
+            " WHERE list_contains(?, step_id) GROUP BY batch"
+            f" HAVING count(*) >= {_TELLING} AND count(new.subject) = count(*)",
             [step_id, earlier],
         ):
             raise KotokuraError(
@@ -167,16 +192,26 @@ class _Loader:
         insert("batches", step_id, pl.DataFrame(described | details))
         if "stratum" in rows.columns:
             design = rows.drop_nulls("stratum").unique(PAIR, keep="first", maintain_order=True)
-            insert("design_pairs", step_id, design.select("study", *PAIR, "stratum", "inclusion_probability"))
+            insert(
+                "design_pairs",
+                step_id,
+                design.select("study", *PAIR, "stratum", "inclusion_probability"),
+            )
         words = pl.concat([rows["stimulus"], rows.drop_nulls("target_key")["target"]])
-        studies.store_words(self._warehouse, step_id, self._study, words, batch.table == "responses")
+        studies.store_words(
+            self._warehouse, step_id, self._study, words, batch.table == "responses"
+        )
         subjects = f" from {rows['subject'].n_unique():,} subjects" if is_raw else ""
         yield f"{len(rows):,} rows{subjects}, for {rows['stimulus_key'].n_unique():,} stimuli."
         yield from batch.notes
         if is_raw:
-            tallies = rows.group_by("subject", maintain_order=True).agg(asked=pl.len(), answered=batch.is_answer.any())
+            tallies = rows.group_by("subject", maintain_order=True).agg(
+                asked=pl.len(), answered=batch.is_answer.any()
+            )
             absent = tallies.filter(~pl.col("answered"), pl.col("asked") >= _TELLING)
             if len(absent):
-                excluded = absent.select("subject", batch_id=step_id, reason=pl.lit("gave no answer"))
+                excluded = absent.select(
+                    "subject", batch_id=step_id, reason=pl.lit("gave no answer")
+                )
                 insert("excluded_subjects", step_id, excluded)
                 yield f"Not counted: {len(absent)} subjects with no answer, such as {absent[0, 0]}."

@@ -19,7 +19,10 @@ def read_batch(path: Path, kind: WeightKind, settings: NormSettings) -> Batch:
     table = Table(path, settings.table, known, () if is_form else ("stimulus", "target", "weight"))
     chosen = dict(settings.table.columns)
     # A file that has both is raw answers, unless the user points at its weights.
-    is_raw = "weight" not in chosen and ("judgment" if kind == "relevancy" else "subject") in table.places
+    is_raw = (
+        "weight" not in chosen
+        and ("judgment" if kind == "relevancy" else "subject") in table.places
+    )
     if "weight" in table.places and not is_raw and not forms.is_form(table, settings):
         batch = counts.read_counts(table, kind, settings)
     elif kind == "recollection":

@@ -15,7 +15,9 @@ from kotokura.etl.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, formulas
 
 
-def wording(language: Language, task: str, relations: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+def wording(
+    language: Language, task: str, relations: Sequence[str]
+) -> tuple[list[str], dict[str, str]]:
     """The instructions, and the header for each role."""
     source = (files(__package__) / "instructions.toml").read_text(encoding="utf-8")
     words = tomllib.loads(source)[language]
@@ -38,12 +40,16 @@ def save(
         planned = {to / f"{name}.{settings.form}": rows for name, rows in sheets.items()}
     to.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=to.parent) as folder:
-        drafts = {path: Path(folder) / f"{n}{path.suffix.lower()}" for n, path in enumerate(planned)}
+        drafts = {
+            path: Path(folder) / f"{n}{path.suffix.lower()}" for n, path in enumerate(planned)
+        }
         for done, (path, draft) in enumerate(drafts.items()):
             progress("Writing sheets", done, len(drafts))
             _write(draft, instructions, planned[path])
             if path.exists() and not filecmp.cmp(path, draft, shallow=False):
-                raise KotokuraError(f"{path} is there already, and may hold answers. Choose another --to.")
+                raise KotokuraError(
+                    f"{path} is there already, and may hold answers. Choose another --to."
+                )
         for path, draft in drafts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             draft.replace(path)

@@ -41,7 +41,9 @@ def write_stimuli(
             f"{words} has {len(familiar):,} words with a familiarity above {above:g}, and"
             f" {count:,} are needed. Lower --count or --above."
         )
-    drawn = familiar["word"][np.random.default_rng(settings.seed).permutation(len(familiar))[:count]]
+    drawn = familiar["word"][
+        np.random.default_rng(settings.seed).permutation(len(familiar))[:count]
+    ]
     header = wording(settings.language, "stimuli", ())[1]["stimulus"]
     return save({"stimuli": drawn.to_frame(header)}, to, (), settings)
 
@@ -67,7 +69,13 @@ def write_recollection_sheets(
     sheets = {}
     for subject in _subjects(subjects):
         blocks = [
-            pl.DataFrame({"subject": subject, "relation": relations[at], "stimulus": words[random.permutation(len(words))]})
+            pl.DataFrame(
+                {
+                    "subject": subject,
+                    "relation": relations[at],
+                    "stimulus": words[random.permutation(len(words))],
+                }
+            )
             for at in random.permutation(len(relations))
         ]
         sheets[subject] = pl.concat(blocks).rename(headers, strict=False).with_columns(**blanks)
@@ -107,7 +115,9 @@ def write_relevancy_sheets(
             lists = np.array_split(random.permutation(len(pairs)), -(-len(pairs) // list_size) or 1)
             for number, members in enumerate(lists, 1):
                 for subject in _subjects(subjects):
-                    rows = pairs[random.permutation(members)].select(pl.lit(subject).alias("subject"), pl.all())
+                    rows = pairs[random.permutation(members)].select(
+                        pl.lit(subject).alias("subject"), pl.all()
+                    )
                     title = f"{file_name(relation)}-{number:02}"
                     sheets[f"{title}/{title}-{subject}"] = rows.rename(headers, strict=False)
         return outcomes, save(sheets, to, instructions, settings, progress)
@@ -120,7 +130,8 @@ def _subjects(count: int) -> list[str]:
 
 def _relations(warehouse: Warehouse, study: str, named: Sequence[str]) -> list[str]:
     stored = warehouse.column(
-        "SELECT relation FROM recollection_counts WHERE study = ? AND targets > 0 ORDER BY 1", [study]
+        "SELECT relation FROM recollection_counts WHERE study = ? AND targets > 0 ORDER BY 1",
+        [study],
     )
     if not stored:
         raise KotokuraError(f"{study} has no recollected pairs. Run `kotokura load recollection`.")

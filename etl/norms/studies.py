@@ -122,7 +122,11 @@ def exclude(
 
 
 def _exclude(warehouse: Warehouse, subject: dict[str, str], reason: str | None) -> Outcome:
-    row = pl.DataFrame([{"batch_id": subject["step_id"], "subject": subject["subject"], "reason": reason}])
+    row = pl.DataFrame(
+        [{"batch_id": subject["step_id"], "subject": subject["subject"], "reason": reason}]
+    )
     name = "{study}/{subject}/{weight_kind}/{batch}".format(**subject)
     step = Step("exclusion", name, settings=_Exclusion(reason), needs=(int(subject["step_id"]),))
-    return warehouse.run(step, lambda step_id: warehouse.insert("excluded_subjects", step_id, row), replace=True)
+    return warehouse.run(
+        step, lambda step_id: warehouse.insert("excluded_subjects", step_id, row), replace=True
+    )

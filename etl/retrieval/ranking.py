@@ -32,7 +32,9 @@ def by_category(warehouse: Warehouse, lexicon: str, stimuli: Longs, seed: int) -
     ranked = []
     for first in range(0, len(stimuli), _SHARE):
         sharing = (words[stimuli[first : first + _SHARE]] @ members).sorted_indices()
-        for own, found in zip(stimuli[first:], np.split(sharing.indices, sharing.indptr[1:-1]), strict=False):
+        for own, found in zip(
+            stimuli[first:], np.split(sharing.indices, sharing.indptr[1:-1]), strict=False
+        ):
             others = found[found != own]
             random = np.random.default_rng([seed, own])
             ranked.append(random.choice(others, min(len(others), RETRIEVED), replace=False))
@@ -62,7 +64,11 @@ def by_definition(warehouse: Warehouse, lexicon: str, stimuli: Longs, report: Re
 
 
 def by_vector(
-    warehouse: Warehouse, model: str, stimuli: Longs, is_candidate: NDArray[np.bool_], report: Report
+    warehouse: Warehouse,
+    model: str,
+    stimuli: Longs,
+    is_candidate: NDArray[np.bool_],
+    report: Report,
 ) -> Lists:
     def blocks() -> Iterator[tuple[Longs, Any]]:
         for first, stored in storing.blocks(warehouse, model, rows=BLOCK):
@@ -91,7 +97,9 @@ def _by_cosine(
     report: Report,
 ) -> Lists:
     starts = range(0, len(stimuli), _SHARE)
-    shares = [(Shortlist(stimuli[at : at + _SHARE], above), queries[at : at + _SHARE]) for at in starts]
+    shares = [
+        (Shortlist(stimuli[at : at + _SHARE], above), queries[at : at + _SHARE]) for at in starts
+    ]
 
     def add(shortlist: Shortlist, own_queries: Any, positions: Longs, block: Any) -> None:
         shortlist.add(product(own_queries, block), positions)
@@ -102,4 +110,6 @@ def _by_cosine(
                 adding.result()
             report(positions.max(initial=0))
         lists = list(pool.map(Shortlist.lists, [shortlist for shortlist, _ in shares]))
-    return pa.chunked_array([each[0] for each in lists]), pa.chunked_array([each[1] for each in lists])
+    return pa.chunked_array([each[0] for each in lists]), pa.chunked_array(
+        [each[1] for each in lists]
+    )

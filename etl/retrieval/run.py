@@ -44,7 +44,9 @@ def run_retrieval(
         for retriever, kind, step_id in retrievers.choose(warehouse, names):
             name = f"{study}/{retriever}"
             # Batches that came later brought no new stimulus, or these rankings would be gone.
-            needs = warehouse.value("SELECT needs FROM steps WHERE kind = 'retrieval' AND name = ?", [name])
+            needs = warehouse.value(
+                "SELECT needs FROM steps WHERE kind = 'retrieval' AND name = ?", [name]
+            )
             needs = needs or (step_id, *batches[study], *corpus * (kind == "model"))
             order = _Order(seed) if kind == "thesaurus" else None
             step = Step("retrieval", name, settings=order, needs=tuple(needs))
@@ -54,7 +56,13 @@ def run_retrieval(
 
 
 def _retrieve(
-    warehouse: Warehouse, study: str, retriever: str, kind: str, seed: int, progress: Progress, step_id: int
+    warehouse: Warehouse,
+    study: str,
+    retriever: str,
+    kind: str,
+    seed: int,
+    progress: Progress,
+    step_id: int,
 ) -> Iterator[str]:
     progress(f"Retrieving with {retriever}", 0, None)
     from kotokura.etl.retrieval import ranking
@@ -67,13 +75,17 @@ def _retrieve(
     positions = words["position"].to_numpy().astype(np.int64)
     is_candidate = np.zeros(positions[-1] + 1, bool)
     is_candidate[positions] = words["is_candidate"].to_numpy()
-    stimuli = warehouse.arrow("SELECT stimulus_key FROM study_stimuli WHERE study = ? ORDER BY 1", [study])[0]
+    stimuli = warehouse.arrow(
+        "SELECT stimulus_key FROM study_stimuli WHERE study = ? ORDER BY 1", [study]
+    )[0]
     known = np.flatnonzero(pc.is_in(words["match_key"], stimuli.combine_chunks()))
 
     def store(keys: pa.Array, is_known: bool, lists: Sequence[pa.Array]) -> None:
         same = {"study": study, "retriever": retriever, "is_known": is_known}
         columns = {name: pa.repeat(value, len(keys)) for name, value in same.items()}
-        rows = pa.table({**columns, "stimulus_key": keys, "positions": lists[0], "scores": lists[1]})
+        rows = pa.table(
+            {**columns, "stimulus_key": keys, "positions": lists[0], "scores": lists[1]}
+        )
         warehouse.insert("rankings", step_id, rows)
 
     def report(position: float) -> None:

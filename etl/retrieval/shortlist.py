@@ -45,7 +45,9 @@ class Shortlist:
         found = best[best != _EMPTY]
         offsets = np.append(0, np.minimum(self._sizes, RETRIEVED).cumsum())
         positions = (~found).astype(np.int32)
-        return pa.ListArray.from_arrays(offsets, positions), pa.ListArray.from_arrays(offsets, _scores(found))
+        return pa.ListArray.from_arrays(offsets, positions), pa.ListArray.from_arrays(
+            offsets, _scores(found)
+        )
 
 
 def _scores(packed: Longs) -> Floats:
@@ -54,7 +56,9 @@ def _scores(packed: Longs) -> Floats:
 
 
 @exact_kernel
-def _append(packed: Longs, sizes: Longs, floors: Floats, own: Longs, scores: Floats, positions: Longs) -> None:
+def _append(
+    packed: Longs, sizes: Longs, floors: Floats, own: Longs, scores: Floats, positions: Longs
+) -> None:
     all_bits = scores.view(np.int32)
     for row in range(len(sizes)):
         size, floor, itself = np.uint64(sizes[row]), floors[row], own[row]
@@ -65,8 +69,10 @@ def _append(packed: Longs, sizes: Longs, floors: Floats, own: Longs, scores: Flo
                 is_notable |= scores[row, at] > floor
             if is_notable:
                 for at in stretch:
-                    # Flipping a negative float's other bits makes the integers sort as the floats do.
+                    # With a negative float's other bits flipped, integers sort as the floats do.
                     bits = np.int64(all_bits[row, at])
-                    packed[row, size] = (bits ^ (bits >> 31 & 0x7FFFFFFF)) << 32 | ~positions[at] & 0xFFFFFFFF
+                    packed[row, size] = (bits ^ (bits >> 31 & 0x7FFFFFFF)) << 32 | ~positions[
+                        at
+                    ] & 0xFFFFFFFF
                     size += np.uint64((scores[row, at] > floor) & (positions[at] != itself))
         sizes[row] = size

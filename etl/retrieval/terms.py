@@ -21,7 +21,10 @@ def content_words(definitions: pl.Series) -> pl.Series:
     is_japanese = texts.str.contains(_JAPANESE)
     if is_japanese.any():
         analysed = iter(_japanese(texts.filter(is_japanese).to_list()))
-        mixed = [next(analysed) if flag else plain for flag, plain in zip(is_japanese, terms.to_list(), strict=True)]
+        mixed = [
+            next(analysed) if flag else plain
+            for flag, plain in zip(is_japanese, terms.to_list(), strict=True)
+        ]
         terms = pl.Series(mixed, dtype=pl.List(pl.String))
     return terms.list.eval(pl.element().filter(~pl.element().is_in(_FUNCTION_WORDS)))
 

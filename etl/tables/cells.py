@@ -14,7 +14,7 @@ from kotokura.etl.lines import Lines
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError
 
-_SCHEMA = pl.Schema({"line": pl.UInt32, "cells": pl.List(pl.String)})
+_SCHEMA = pl.Schema({"line": pl.UInt32(), "cells": pl.List(pl.String)})
 _SAMPLED_LINES = 200
 
 
@@ -75,7 +75,9 @@ def _quoted_records(
         if start < end:
             continue
         rest = (lines[at] + "\n" for at in range(start, len(lines)))
-        reader = csv.reader(islice(rest, 1000), delimiter=delimiter, strict=True, skipinitialspace=True)
+        reader = csv.reader(
+            islice(rest, 1000), delimiter=delimiter, strict=True, skipinitialspace=True
+        )
         try:
             cells = next(reader)
         except csv.Error:
@@ -113,7 +115,7 @@ def _workbook(data: bytes, path: Path, sheet: str | None) -> pl.DataFrame:
         return filled[0].to_polars() if filled else pl.DataFrame()
     except fastexcel.FastExcelError as error:
         raise KotokuraError(
-            f"{path} is not a whole Excel workbook, or has a password. Save it again as .xlsx or CSV."
+            f"{path} is not a whole Excel workbook, or has a password. Save it as .xlsx or CSV."
         ) from error
 
 

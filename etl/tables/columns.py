@@ -51,7 +51,9 @@ class Table:
     ) -> tuple[int, bool]:
         """Where the table begins below any titles, and whether that row is a header."""
         named = {header_key(name) for _, name in settings.columns if not name.strip().isdecimal()}
-        known = re.compile("|".join([*map(header_key, self.roles), *self.roles.values(), NUMBERED_TARGET.pattern]))
+        known = re.compile(
+            "|".join([*map(header_key, self.roles), *self.roles.values(), NUMBERED_TARGET.pattern])
+        )
         sizes = [sum(bool(cell.strip()) for cell in row) for row in top]
         first = next(at for at, size in enumerate(sizes) if size >= min(max(sizes), 2))
         for at, row in enumerate(top if settings.header is not False else []):
@@ -59,7 +61,11 @@ class Table:
             found = sum(bool(key in named or known.fullmatch(key)) for key in keys)
             # One known word is enough on the first row, unless all is given by position.
             needed = 1 if at == first and (named or not settings.columns) and not positions else 2
-            if found >= min(needed, max(sizes)) and named <= set(keys) and not any(map(is_number, row)):
+            if (
+                found >= min(needed, max(sizes))
+                and named <= set(keys)
+                and not any(map(is_number, row))
+            ):
                 return at, True
         if settings.header is not None or named:
             return first, settings.header is not False
@@ -67,7 +73,11 @@ class Table:
         if not given and len(top[first]) != len(positions):
             return first, True
         given = given or {role: place for place, role in enumerate(positions)}
-        numbers = [top[first][at] for role, at in given.items() if role in _NUMBERS and 0 <= at < len(top[first])]
+        numbers = [
+            top[first][at]
+            for role, at in given.items()
+            if role in _NUMBERS and 0 <= at < len(top[first])
+        ]
         return first, not all(map(is_number, numbers))
 
     def _assign(self, settings: TableSettings, width: int) -> dict[str, int]:
@@ -83,7 +93,8 @@ class Table:
         exact = {role: header_key(role) for role in self.roles}
         for role, pattern in (*exact.items(), *self.roles.items()):
             found = [
-                at for at, key in enumerate(keys)
+                at
+                for at, key in enumerate(keys)
                 if re.fullmatch(pattern, key) and at not in places.values()
             ]
             if found and role not in places:
@@ -93,7 +104,9 @@ class Table:
     def _only(self, role: str, found: list[int]) -> int:
         if len(found) > 1:
             options = " or ".join(f"--column {role}={at + 1} ({self.header[at]})" for at in found)
-            raise self.error(self.header_line, f"several columns could be the {role}. Add {options}")
+            raise self.error(
+                self.header_line, f"several columns could be the {role}. Add {options}"
+            )
         return found[0]
 
     def _columns(self, width: int = 0) -> str:
@@ -103,7 +116,9 @@ class Table:
 
     def _refuse_long_rows(self, width: int) -> None:
         extra = pl.col("cells").list.slice(width).list.join("").str.contains(r"\S")
-        for line, cells in self.rows.filter(pl.col("cells").list.len() > width).filter(extra).head(1).rows():
+        for line, cells in (
+            self.rows.filter(pl.col("cells").list.len() > width).filter(extra).head(1).rows()
+        ):
             raise self.error(
                 line,
                 f"{len(cells)} fields, but line {self.header_line} has {width}. Put a cell that"
@@ -121,7 +136,9 @@ class Table:
     def cell(self, place: int) -> pl.Expr:
         """As typed, without the apostrophe that guards an exported formula; null if blank."""
         text = pl.col("cells").list.get(place, null_on_oob=True)
-        return pl.when(text.str.contains(r"[^\s\u200b\u2060\ufeff]")).then(text.str.replace(formulas.GUARDED, "$1"))
+        return pl.when(text.str.contains(r"[^\s\u200b\u2060\ufeff]")).then(
+            text.str.replace(formulas.GUARDED, "$1")
+        )
 
     def require(self, *roles: str) -> None:
         for role in roles:
@@ -142,7 +159,9 @@ class Table:
         for role in required:
             if 0 < rows[role].null_count() <= strays and role not in _NUMBERS:
                 lines = rows.filter(pl.col(role).is_null())["line"].cast(pl.String)
-                self.notes.append(f"The {role} is blank, and kept so, on line {', '.join(lines[:9])}.")
+                self.notes.append(
+                    f"The {role} is blank, and kept so, on line {', '.join(lines[:9])}."
+                )
                 rows = rows.with_columns(pl.col(role).fill_null(""))
             self.refuse(rows, pl.col(role).is_null(), f"the {role} is blank")
             if role != "definition":

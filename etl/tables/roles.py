@@ -30,15 +30,22 @@ RELEVANCY: Roles = {
     **_PAIR,
     "target": "targetword|response|word2|w2|反応語?|連想語|対象語|ターゲット|(?:単語|語)2",
     "judgment": "judgement|answer|response|related|isrelated|判定|判断|回答",
-    "weight": f"{_COUNT}|relevancy|relevance|score|rating|mean|similarity|関連度|適合度|評定値?|平均値?",
+    "weight": f"{_COUNT}|relevancy|relevance|score|rating|mean|similarity"
+    "|関連度|適合度|評定値?|平均値?",
     "stratum": "層",
     "inclusion_probability": "抽出確率",
 }
 
 _WORD = "headword|lemma|term|entry|語|単語|見出し語?|表記"
-THESAURUS: Roles = {"word": _WORD, "category": "class|group|synset|分類|分類番号|カテゴリー?|意味分類"}
+THESAURUS: Roles = {
+    "word": _WORD,
+    "category": "class|group|synset|分類|分類番号|カテゴリー?|意味分類",
+}
 DICTIONARY: Roles = {"word": _WORD, "definition": "gloss|meaning|語義|語釈|定義|語義文|意味|説明"}
-SPELLINGS: Roles = {"variant": "spelling|異表記|表記ゆれ|表記揺れ", "word": "語|単語|代表表記|正規形"}
+SPELLINGS: Roles = {
+    "variant": "spelling|異表記|表記ゆれ|表記揺れ",
+    "word": "語|単語|代表表記|正規形",
+}
 FAMILIARITY: Roles = {"word": f"{_WORD}|stimulus|刺激語", "familiarity": "rating|親密度|単語親密度"}
 STIMULI: Roles = {"stimulus": f"{_PAIR['stimulus']}|word|{_WORD}"}
 PAIRS: Roles = {

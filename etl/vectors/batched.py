@@ -57,13 +57,14 @@ def train_batched(
 
     def work() -> None:
         nonlocal done
-        buffers = kernel.buffers(plan, settings.dimensions)
+        block, batch = kernel.buffers(plan, settings.dimensions)
         while not stop[0]:
             with lock:
                 done, job = next(jobs, (1.0, None))
             if job is None:
                 return
-            kernel.train_sentences(network, plan, *buffers, tokens, *job, stop)
+            spans, rates, state = job
+            kernel.train_sentences(network, plan, block, batch, tokens, spans, rates, state, stop)
 
     with ThreadPoolExecutor(threads) as pool:
         try:

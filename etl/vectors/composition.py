@@ -51,7 +51,7 @@ class Composition:
 
 
 def compose(model: Any, recipes: Recipes) -> Composition:
-    """Take over a gensim model's first weights. With no recipes, every word is only its own part."""
+    """Take over a gensim model's first weights. With no recipes, a word is only its own part."""
     words = model.wv.index_to_key
     rows: dict[Part, int] = {}
     starts, parts, rates = [0], [], []
@@ -69,7 +69,9 @@ def compose(model: Any, recipes: Recipes) -> Composition:
         starts.append(len(parts))
     dimensions = model.wv.vector_size
     inputs = aligned(len(words) + len(extra), dimensions)
-    np.concatenate([model.wv.vectors, np.reshape(extra, (-1, dimensions))], out=inputs[:, :dimensions])
+    np.concatenate(
+        [model.wv.vectors, np.reshape(extra, (-1, dimensions))], out=inputs[:, :dimensions]
+    )
     model.wv.vectors = model.syn1neg = None  # Frees them.
     for word in recipes:
         rows["own", word] = model.wv.key_to_index[word]

@@ -14,7 +14,9 @@ from kotokura.warehouse.export import label_as_generated
 
 def export_vectors(warehouse: Warehouse, name: str | None, path: Path) -> list[str]:
     """Binary if the path ends in .bin. Returns notes for the user."""
-    models = [row[0] for row in retrievers.choose(warehouse, [name] if name else [], only_models=True)]
+    models = [
+        row[0] for row in retrievers.choose(warehouse, [name] if name else [], only_models=True)
+    ]
     if len(models) > 1:
         raise KotokuraError(f"Name one model with --model: {', '.join(models)}.")
     [(size, dimensions)] = warehouse.rows(
@@ -30,9 +32,13 @@ def export_vectors(warehouse: Warehouse, name: str | None, path: Path) -> list[s
                 rows = zip(block, matrix.astype("<f4"), strict=True)
                 file.write(b"".join(b"%b %b\n" % (word.encode(), row.data) for word, row in rows))
             else:
-                frame = pl.DataFrame(matrix, orient="row").insert_column(0, pl.Series("word", block))
+                frame = pl.DataFrame(matrix, orient="row").insert_column(
+                    0, pl.Series("word", block)
+                )
                 file.write(
-                    frame.write_csv(separator=" ", include_header=False, quote_style="never").encode()
+                    frame.write_csv(
+                        separator=" ", include_header=False, quote_style="never"
+                    ).encode()
                 )
     spaced = sum(word != as_written for word, as_written in zip(words, written, strict=True))
     label_as_generated(warehouse, path)

@@ -47,7 +47,9 @@ def fit(run: Run) -> Fitted:
     report = run.report or (lambda share: None)
     if run.settings.trainer == "gensim":
         _train_with_gensim(model, run, report)
-        fitted = Fitted({None: np.vstack([model.wv.vectors, *map(model.wv.get_vector, run.unseen)])})
+        fitted = Fitted(
+            {None: np.vstack([model.wv.vectors, *map(model.wv.get_vector, run.unseen)])}
+        )
     else:
         composition = compose(model, run.recipes)
         train_batched(model, composition.network, run.text, run.settings, run.threads, report)

@@ -136,7 +136,12 @@ def _draw_negatives(plan: Plan, outputs: Floats, negatives: Ints, state: State) 
 @kernel
 def learn(batch: Batch, rows: int, negative: int, outputs: Floats, rate: Any) -> None:
     """One gradient step on `outputs`. Leaves the step for each hidden row in `batch.gradient`."""
-    hidden, gradient, errors, negatives = batch.hidden, batch.gradient, batch.errors, batch.negatives
+    hidden, gradient, errors, negatives = (
+        batch.hidden,
+        batch.gradient,
+        batch.errors,
+        batch.negatives,
+    )
     dot_products(errors, outputs, negatives, hidden, rows)
     for k in range(len(negatives)):
         # A word is no negative for itself, and what only pads a tile must have no effect.
@@ -172,7 +177,9 @@ def _scatter(network: Network, block: Block, size: int, running: bool) -> None:
     for i in range(size):
         word = block.words[i]
         for part in range(network.part_starts[word], network.part_starts[word + 1]):
-            add_row(network.inputs, network.parts[part], network.part_rates[part], block.gradients, i)
+            add_row(
+                network.inputs, network.parts[part], network.part_rates[part], block.gradients, i
+            )
         if running:
             add_row(block.gradients, i + 1, 1, block.gradients, i)
         clear_row(block.gradients, i)
@@ -261,7 +268,7 @@ def train_sentences(
     state: State,
     stop: NDArray[np.bool_],
 ) -> None:
-    """Learn from `tokens[start:end]` for each span at its rate, until another thread sets `stop`."""
+    """Learn from `tokens[start:end]` for each span at its rate, until a thread sets `stop`."""
     sentence = np.empty((spans[:, 1] - spans[:, 0]).max(), np.int32)
     size = 0
     for number in range(len(spans)):

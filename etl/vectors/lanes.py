@@ -10,10 +10,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 from numpy.typing import NDArray
 
-from kotokura.etl.compiling import kernel
+from kotokura.etl.compiling import intrinsic, kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
@@ -44,7 +44,7 @@ _LANES = _Lanes("lanes")
 @register_model(_Lanes)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -168,9 +168,7 @@ def dot_products(out: Floats, first: Floats, rows: Ints, second: Floats, count: 
 
 
 @kernel
-def add_products(
-    out: Floats, rows: Ints, weights: Floats, matrix: Floats, sources: Ints
-) -> None:
+def add_products(out: Floats, rows: Ints, weights: Floats, matrix: Floats, sources: Ints) -> None:
     """out[rows] += weights @ matrix[sources], for a whole number of tiles. Rows may repeat."""
     for i in range(0, len(rows), TILE):
         for d in range(0, out.shape[1], WIDTH):

@@ -41,7 +41,9 @@ def load_vectors(
     if path.exists():
         sources = [Source.of(file) for file in files.files_in([path])]
         # gensim saves large matrices beside the pickle.
-        beside = sorted(each for each in path.parent.glob("*.npy") if each.name.startswith(path.name))
+        beside = sorted(
+            each for each in path.parent.glob("*.npy") if each.name.startswith(path.name)
+        )
         sources += map(Source.of, beside if kind == "gensim" else [])
     else:
         sources = [Source(str(source), str(source))]

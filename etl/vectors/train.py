@@ -65,10 +65,14 @@ def _train(
         if scheduler:
             return job
         return changed(
-            job, folder=folder, report=lambda share: progress("Training", number + share, len(seeds))
+            job,
+            folder=folder,
+            report=lambda share: progress("Training", number + share, len(seeds)),
         )
 
-    results = parallel_map(fitting.fit, map(run, range(len(seeds))), processes=1, scheduler=scheduler)
+    results = parallel_map(
+        fitting.fit, map(run, range(len(seeds))), processes=1, scheduler=scheduler
+    )
     trainer = "fasttext" if settings.subwords else settings.trainer
     for seed, fitted in zip(seeds, results, strict=True):
         for part, matrix in fitted.models.items():

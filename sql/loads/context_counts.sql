@@ -8,7 +8,7 @@ WITH positions AS (
     FROM sentences
 )
 
-SELECT $step_id AS step_id, word_id, first_id, second_id, count(*) AS occurrences
+SELECT $step_id, word_id, first_id, second_id, count(*) AS occurrences
 FROM positions
 GROUP BY word_id, first_id, second_id
 ORDER BY word_id, second_id, first_id;

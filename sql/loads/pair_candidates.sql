@@ -15,7 +15,8 @@ forms AS (
         AND regexp_matches(word, $ending)
     GROUP BY dictionary_form, word
     QUALIFY
-        row_number() OVER (PARTITION BY dictionary_form ORDER BY sum(occurrences) DESC, word ASC) = 1
+        row_number() OVER (PARTITION BY dictionary_form ORDER BY sum(occurrences) DESC, word ASC)
+        = 1
 )
 
 SELECT
@@ -26,5 +27,5 @@ SELECT
 FROM bare
 LEFT JOIN forms ON bare.word = forms.dictionary_form
 LEFT JOIN words
-    ON words.word = coalesce($answers[list_position($irregulars, bare.word)], forms.word)
+    ON words.word = coalesce($answers[list_position($irregulars, bare.word)], forms.word)  -- noqa
 ORDER BY bare.occurrences DESC, bare.word ASC;

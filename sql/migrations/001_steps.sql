@@ -5,7 +5,8 @@ CREATE TABLE schema_version (version INTEGER NOT NULL, digest VARCHAR);
 
 INSERT INTO schema_version VALUES (0, NULL);
 
--- One row per view or macro that belongs to kotokura. All others are the user's, and are left alone.
+-- One row per view or macro that belongs to kotokura. All others are the user's, and are left
+-- alone.
 -- kind: VIEW or MACRO.
 -- name: Its name.
 CREATE TABLE schema_objects (kind VARCHAR NOT NULL, name VARCHAR NOT NULL);

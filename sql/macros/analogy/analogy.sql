@@ -18,7 +18,8 @@ sums AS (
 ),
 
 goal AS (
-    SELECT list(amount ORDER BY dimension) AS vector FROM sums HAVING count(*) > 0
+    SELECT list(amount ORDER BY dimension) AS vector FROM sums
+HAVING count(*) > 0
 )
 
 SELECT vectors.word, list_cosine_similarity(vectors.vector, goal.vector) AS similarity

@@ -35,7 +35,7 @@ SELECT
     winners.wrong_answer,
     winners.wins,
     lower(winners.wrong_answer) = lower(winners.answer)
-    OR coalesce(of_wrong.form = of_answer.form, false) AS is_variant
+    OR coalesce(of_wrong.form = of_answer.form, FALSE) AS is_variant
 FROM winners
 LEFT JOIN forms AS of_wrong ON winners.wrong_answer = of_wrong.word
 LEFT JOIN forms AS of_answer ON winners.answer = of_answer.word;

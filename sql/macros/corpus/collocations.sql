@@ -8,7 +8,10 @@ WITH reached AS (
         position,
         word_ids,
         unnest(
-            range(greatest(position - words_before, 1), least(position + words_after, len(word_ids)) + 1)
+            range(
+                greatest(position - words_before, 1),
+                least(position + words_after, len(word_ids)) + 1
+            )
         ) AS place
     FROM places_of([sought])
 ),
@@ -26,7 +29,8 @@ counted AS (
         words.occurrences,
         sum(count(*)) OVER ()::DOUBLE AS in_windows,
         (SELECT sum(everything.occurrences)::DOUBLE FROM words AS everything) AS size,
-        (SELECT own.occurrences FROM words AS own WHERE own.word = sought) AS own_occurrences
+        (SELECT own.occurrences FROM words AS own
+WHERE own.word = sought) AS own_occurrences
     FROM windows
     INNER JOIN words ON windows.word_id = words.word_id
     GROUP BY words.word, words.occurrences

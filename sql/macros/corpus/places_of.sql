@@ -1,7 +1,8 @@
 -- Every place where one of a list of words occurs, with its sentence as word ids.
 CREATE OR REPLACE MACRO places_of(sought) AS TABLE
 WITH sought_words AS (
-    SELECT words.word, words.word_id FROM words WHERE list_contains(sought, words.word)
+    SELECT words.word, words.word_id FROM words
+WHERE list_contains(sought, words.word)
 ),
 
 holding AS (

@@ -18,7 +18,8 @@ inflected AS (
     INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
     WHERE words.word IN (SELECT earliest.first_word FROM earliest)
     GROUP BY words.word
-    HAVING 2 * sum(analyses.occurrences) FILTER (analyses.base <> words.word) > max(words.occurrences)
+    HAVING
+        2 * sum(analyses.occurrences) FILTER (analyses.base <> words.word) > max(words.occurrences)
 )
 
 SELECT

@@ -3,12 +3,11 @@
 CREATE OR REPLACE MACRO precision_curve(ranks, relevant) AS
 list_transform(
     range(11),
-    lambda level: coalesce(
-        list_max(
-            list_transform(
-                ranks, lambda place, hits: if(10 * hits >= level * relevant, hits / place, 0)
-            )
-        ),
+    lambda tenths: coalesce(
+        list_max(list_transform(
+            range(1, len(ranks) + 1),
+            lambda hits: if(10 * hits >= tenths * relevant, hits / ranks[hits], 0)
+        )),
         0
     )
 );

@@ -25,7 +25,8 @@ sought AS (
         list(known.position) AS target_positions
     FROM gold
     INNER JOIN (SELECT DISTINCT study, retriever FROM rankings) AS runs ON gold.study = runs.study
-    LEFT JOIN (SELECT * FROM candidates_among('target_rows') WHERE is_candidate) AS known
+    LEFT JOIN (SELECT * FROM candidates_among('target_rows')
+WHERE is_candidate) AS known
         ON runs.retriever = known.retriever AND gold.target_key = known.match_key
     GROUP BY gold.study, gold.relation, runs.retriever, gold.stimulus_key
 ),
@@ -57,8 +58,8 @@ SELECT
     *,
     precision_curve(ranks, relevant) AS precisions,
     list_avg(precision_curve(ranks, relevant)) AS eleven_point_precision,
-    coalesce(list_sum(list_transform(ranks, lambda place, hits: hits / place)), 0) / relevant
-        AS average_precision,
+    coalesce(list_sum(list_transform(range(1, len(ranks) + 1), lambda hits: hits / ranks[hits])), 0)
+    / relevant AS average_precision,
     coalesce(1 / ranks[1], 0) AS reciprocal_rank,
     len(list_filter(ranks, lambda place: place <= 10)) / 10 AS precision_at_10,
     CASE WHEN is_known AND known_targets > 0 THEN

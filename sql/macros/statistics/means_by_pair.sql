@@ -1,5 +1,6 @@
 -- Mean of a figure per question, with a variance that takes the pair as the unit.
--- Give it the name of a table with the columns grouping_key, example_pair_id, asked_pair_id and figure.
+-- Give it the name of a table with the columns grouping_key, example_pair_id, asked_pair_id and
+-- figure.
 -- Questions that share a pair are not independent, so this is the jackknife that leaves out one
 -- pair at a time, in both its roles.
 CREATE OR REPLACE MACRO means_by_pair(figures) AS TABLE

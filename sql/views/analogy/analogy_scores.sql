@@ -1,4 +1,5 @@
--- One row per model, method and pair set: its score, with an interval that takes the pair as the unit.
+-- One row per model, method and pair set: its score, with an interval that takes the pair as the
+-- unit.
 -- accuracy: The share of all questions with D first; NULL if none could be answered.
 -- accuracy_answered: The same, of the questions that the model has the words for.
 -- points_answered: Points per question that the model has the words for.
@@ -20,8 +21,10 @@ scored AS (
         runs.correct,
         means.questions,
         CASE WHEN runs.answered > 0 THEN means.mean END AS mean_points,
-        CASE WHEN runs.answered > 0 AND means.variance IS NOT NULL THEN
-            share_interval(means.mean, means.variance, means.pairs)
+        CASE
+            WHEN runs.answered > 0 AND means.variance IS NOT NULL
+                THEN
+                    share_interval(means.mean, means.variance, means.pairs)
         END AS bounds
     FROM analogy_runs AS runs
     INNER JOIN means_by_pair('question_points') AS means ON runs.step_id = means.grouping_key

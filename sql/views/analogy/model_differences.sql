@@ -1,4 +1,5 @@
--- One row per two models, method and pair set: which is better on the questions that both can answer.
+-- One row per two models, method and pair set: which is better on the questions that both can
+-- answer.
 -- The interval takes the pair as the unit. Each two models come once, in order of name.
 -- other_model: The model that it is compared with.
 -- questions: How many questions both can answer.
@@ -35,7 +36,8 @@ SELECT
     means.mean AS difference,
     defined(means.mean - t_critical(means.pairs - 1) * sqrt(means.variance)) AS difference_low,
     defined(means.mean + t_critical(means.pairs - 1) * sqrt(means.variance)) AS difference_high,
-    CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END AS better
+    CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END
+        AS better
 FROM means_by_pair('question_gaps') AS means
 INNER JOIN analogy_runs AS own ON means.grouping_key // 4294967296 = own.step_id
 INNER JOIN analogy_runs AS other ON means.grouping_key % 4294967296 = other.step_id;

@@ -1,4 +1,5 @@
--- One row per model and verb of the paper's Table 5 that is among the negation pairs, under 3cosadd.
+-- One row per model and verb of the paper's Table 5 that is among the negation pairs, under
+-- 3cosadd.
 -- published_score_sum: The paper's score sum.
 -- published_intersection: The paper's intersection.
 -- @order model, published_score_sum DESC

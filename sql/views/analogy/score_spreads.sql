@@ -30,10 +30,12 @@ spreads AS (
         count(*) AS pairs,
         defined(stddev_samp(as_question)) AS question_sd,
         defined(stddev_samp(as_example)) AS example_sd,
-        CASE WHEN min(least(question_variance, example_variance)) > 1e-9 THEN
-            t_critical(count(*) - 1) * sqrt((count(*) - 1) * var_pop(
-                ln(greatest(question_variance, 1e-9) / greatest(example_variance, 1e-9)) / 2
-            ))
+        CASE
+            WHEN min(least(question_variance, example_variance)) > 1e-9
+                THEN
+                    t_critical(count(*) - 1) * sqrt((count(*) - 1) * var_pop(
+                        ln(greatest(question_variance, 1e-9) / greatest(example_variance, 1e-9)) / 2
+                    ))
         END AS margin
     FROM others
     GROUP BY model, method, pair_set

@@ -1,4 +1,5 @@
--- One row per test of a claim in either paper, with its interval, the published value and a verdict.
+-- One row per test of a claim in either paper, with its interval, the published value and a
+-- verdict.
 -- model: The model, or for a claim about retrieval the dictionary.
 -- @order paper DESC, study, pair_set, model NULLS FIRST, test_number, relation DESC
 -- @result

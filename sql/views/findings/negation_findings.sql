@@ -5,26 +5,26 @@ WITH claims AS (
     SELECT *
     FROM (
         VALUES
-        (
-            1, 1, 'spread', 2, 'The pair asked matters far more than the example',
-            'SD of score sums, as question over as example'
-        ),
-        (
-            2, 2, 'answer frequency', 0, 'Pairs with a frequent answer score higher',
-            'Spearman of answer frequency and score'
-        ),
-        (
-            2, 3, 'smaller frequency', 0, 'Pairs with two frequent words score higher',
-            'Spearman of the smaller frequency and score'
-        ),
-        (
-            3, 4, 'intersection, top 30', 0, 'Shared contexts go with a higher score',
-            'Pearson of intersection and score, 30 most frequent answers'
-        ),
-        (
-            3, 5, 'intersection given frequency', 0, 'Shared contexts matter beyond frequency',
-            'Partial correlation of intersection and score, given log frequency'
-        )
+            (
+                1, 1, 'spread', 2, 'The pair asked matters far more than the example',
+                'SD of score sums, as question over as example'
+            ),
+            (
+                2, 2, 'answer frequency', 0, 'Pairs with a frequent answer score higher',
+                'Spearman of answer frequency and score'
+            ),
+            (
+                2, 3, 'smaller frequency', 0, 'Pairs with two frequent words score higher',
+                'Spearman of the smaller frequency and score'
+            ),
+            (
+                3, 4, 'intersection, top 30', 0, 'Shared contexts go with a higher score',
+                'Pearson of intersection and score, 30 most frequent answers'
+            ),
+            (
+                3, 5, 'intersection given frequency', 0, 'Shared contexts matter beyond frequency',
+                'Partial correlation of intersection and score, given log frequency'
+            )
     ) AS listed (claim_number, test_number, predictor, threshold, claim, measure)
 ),
 
@@ -57,8 +57,13 @@ SELECT
     estimates.estimate,
     estimates.low AS estimate_low,
     estimates.high AS estimate_high,
-    CASE WHEN runs.pair_set = 'negation' AND claims.test_number = 4 THEN
-        (SELECT defined(corr(paper.score_sum, paper.intersection)) FROM published_entanglement AS paper)
+    CASE
+        WHEN runs.pair_set = 'negation' AND claims.test_number = 4
+            THEN
+                (
+                    SELECT defined(corr(paper.score_sum, paper.intersection))
+                    FROM published_entanglement AS paper
+                )
     END AS published,
     claims.threshold::DOUBLE AS threshold,
     verdict(

@@ -72,8 +72,10 @@ tested AS (
         if(
             is_lone, correlation_bound(contrasts.estimate, z), contrasts.estimate + margins.margin
         ) AS high,
-        CASE WHEN contrasts.figure = 'pearson' THEN
-            own.pearson - coalesce(other.pearson, 0)
+        CASE
+            WHEN contrasts.figure = 'pearson'
+                THEN
+                    own.pearson - coalesce(other.pearson, 0)
         END AS published
     FROM contrasts
     INNER JOIN margins ON contrasts.compared = margins.compared
@@ -109,7 +111,7 @@ SELECT
         tested.high,
         tested.direction * tested.threshold
     ) AS verdict,
-    studies.is_generated OR coalesce(lexicons.is_generated, false) AS is_generated
+    studies.is_generated OR coalesce(lexicons.is_generated, FALSE) AS is_generated
 FROM studies
 CROSS JOIN claims
 LEFT JOIN tested ON studies.study = tested.study AND claims.claim_number = tested.claim_number

@@ -30,7 +30,8 @@ totals AS (
         1 AS size
     FROM stimulus_scores AS scores
     INNER JOIN lexicons ON scores.retriever = lexicons.lexicon
-    QUALIFY bool_or(scores.is_known) OVER (PARTITION BY scores.study, scores.relation, scores.retriever)
+    QUALIFY
+        bool_or(scores.is_known) OVER (PARTITION BY scores.study, scores.relation, scores.retriever)
 )
 
 SELECT study, relation, 'pearson' AS figure, '' AS retriever, stimulus_key, estimate, shift

@@ -11,48 +11,55 @@ SELECT
     test_number,
     claim,
     measure,
-    relation,
+    unnest(relations) AS relation,
     figure,
     other_relation,
     other_figure,
     threshold::DOUBLE AS threshold,
     direction
 FROM (
-    SELECT
-        1, 1, 'The two weights correlate moderately', 'Pearson of the two weights',
-        unnest(['synonymy', 'antonymy']), 'pearson', NULL, NULL, 0.3, 1
-    UNION ALL
-    SELECT
-        1, 2, 'The two weights correlate', 'Pearson of the two weights',
-        unnest(['associativity', 'other']), 'pearson', NULL, NULL, 0, 1
-    UNION ALL
-    SELECT
-        1, 3, 'They correlate less in associativity', 'Pearson, minus that of associativity',
-        unnest(['synonymy', 'antonymy']), 'pearson', 'associativity', 'pearson', 0, 1
-    UNION ALL
-    SELECT
-        2, 4, 'Associations recollected once are accepted by more than half',
-        'Mean share who accept a pair recollected once', 'associativity', 'once', NULL, NULL, 0.5, 1
-    UNION ALL
-    SELECT
-        2, 5, 'Other pairs recollected once are not',
-        'Mean share who accept a pair recollected once',
-        unnest(['synonymy', 'antonymy']), 'once', NULL, NULL, 0.5, -1
-    UNION ALL
-    SELECT
-        3, 6, 'Controls are accepted more often in associativity',
-        'Mean share who accept a control, minus that in associativity',
-        unnest(['synonymy', 'antonymy']), 'control', 'associativity', 'control', 0, -1
-    UNION ALL
-    SELECT
-        4, 7, 'Definition vectors retrieve better than a thesaurus',
-        '11-point precision, minus that of the rival', NULL, 'dictionary', 'same', 'thesaurus', 0, 1
-    UNION ALL
-    SELECT
-        4, 8, 'Definition vectors retrieve synonyms best',
-        '11-point precision, minus that for synonymy',
-        unnest(['antonymy', 'associativity']), 'dictionary', 'synonymy', 'dictionary', 0, -1
+    VALUES
+        (
+            1, 1, 'The two weights correlate moderately',
+            'Pearson of the two weights',
+            ['synonymy', 'antonymy'], 'pearson', NULL, NULL, 0.3, 1
+        ),
+        (
+            1, 2, 'The two weights correlate',
+            'Pearson of the two weights',
+            ['associativity', 'other'], 'pearson', NULL, NULL, 0, 1
+        ),
+        (
+            1, 3, 'They correlate less in associativity',
+            'Pearson, minus that of associativity',
+            ['synonymy', 'antonymy'], 'pearson', 'associativity', 'pearson', 0, 1
+        ),
+        (
+            2, 4, 'Most accept an association recollected once',
+            'Mean share who accept a pair recollected once',
+            ['associativity'], 'once', NULL, NULL, 0.5, 1
+        ),
+        (
+            2, 5, 'Most reject other pairs recollected once',
+            'Mean share who accept a pair recollected once',
+            ['synonymy', 'antonymy'], 'once', NULL, NULL, 0.5, -1
+        ),
+        (
+            3, 6, 'Controls pass more often in associativity',
+            'Mean share who accept a control, minus that in associativity',
+            ['synonymy', 'antonymy'], 'control', 'associativity', 'control', 0, -1
+        ),
+        (
+            4, 7, 'Definitions retrieve better than a thesaurus',
+            '11-point precision, minus that of the thesaurus',
+            [NULL], 'dictionary', 'same', 'thesaurus', 0, 1
+        ),
+        (
+            4, 8, 'Definitions retrieve synonyms best',
+            '11-point precision, minus that for synonymy',
+            ['antonymy', 'associativity'], 'dictionary', 'synonymy', 'dictionary', 0, -1
+        )
 ) AS listed (
-    claim_number, test_number, claim, measure, relation, figure, other_relation, other_figure,
+    claim_number, test_number, claim, measure, relations, figure, other_relation, other_figure,
     threshold, direction
 );

@@ -1,4 +1,5 @@
--- One row per subject and pair judged, without blanks or excluded subjects and with spellings merged.
+-- One row per subject and pair judged, without blanks or excluded subjects and with spellings
+-- merged.
 -- acceptance: 1 for yes and 0 for no; their mean, if the subject judged the pair more than once.
 CREATE OR REPLACE VIEW counted_judgments AS
 SELECT

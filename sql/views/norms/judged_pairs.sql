@@ -8,7 +8,7 @@ SELECT
     judged.relation,
     judged.stimulus_key,
     judged.target_key,
-    coalesce(design.stratum = 'control' AND coalesce(recalled.weight, 0) = 0, false) AS is_control,
+    coalesce(design.stratum = 'control' AND coalesce(recalled.weight, 0) = 0, FALSE) AS is_control,
     CASE WHEN NOT is_control THEN recalled.weight END AS recollection,
     recollection / recalled.out_of AS recollection_share,
     judged.weight AS relevancy,

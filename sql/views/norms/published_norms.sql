@@ -17,9 +17,9 @@ SELECT
     controls_accepted::DOUBLE AS controls_accepted
 FROM (
     VALUES
-    ('synonymy', 7988, 5079, 2909, 0.465, 5.15, 0.03, NULL),
-    ('antonymy', 6514, 4285, 2229, 0.418, 3.49, 0.01, NULL),
-    ('associativity', 25633, 17418, 8215, 0.294, 29.85, 0.01, 0.054)
+        ('synonymy', 7988, 5079, 2909, 0.465, 5.15, 0.03, NULL),
+        ('antonymy', 6514, 4285, 2229, 0.418, 3.49, 0.01, NULL),
+        ('associativity', 25633, 17418, 8215, 0.294, 29.85, 0.01, 0.054)
 ) AS paper (
     relation, targets, recollected_once, recollected_more, pearson, targets_per_stimulus,
     thesaurus_precision, controls_accepted

@@ -33,7 +33,8 @@ asked_by_batch AS (
 ),
 
 asked AS (
-    SELECT study, relation, stimulus_key, sum(out_of) AS out_of FROM asked_by_batch GROUP BY ALL
+    SELECT study, relation, stimulus_key, sum(out_of) AS out_of FROM asked_by_batch
+    GROUP BY ALL
 ),
 
 mentions AS (

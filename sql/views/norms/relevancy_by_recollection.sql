@@ -1,4 +1,5 @@
--- One row per study, relation and recollection weight: how those pairs were judged (Figures 1 to 3).
+-- One row per study, relation and recollection weight: how those pairs were judged (Figures 1 to
+-- 3).
 -- mean_relevancy: Their mean relevancy weight.
 -- mean_share: The mean of relevancy divided by `out_of`.
 -- @result

@@ -23,13 +23,13 @@ WITH spelled AS (
 )
 
 SELECT
-    study,
+    spelled.study,
     spelled.word AS variant,
     first(spelled.word) OVER alike AS word,
-    reading,
-    written AS variant_count,
-    first(written) OVER alike AS word_count,
-    len(list_intersect(stimuli, first(stimuli) OVER alike)) AS shared_stimuli
+    spelled.reading,
+    spelled.written AS variant_count,
+    first(spelled.written) OVER alike AS word_count,
+    len(list_intersect(spelled.stimuli, first(spelled.stimuli) OVER alike)) AS shared_stimuli
 FROM spelled
 WINDOW alike AS (PARTITION BY study, reading ORDER BY written DESC, spelled.word DESC)
 QUALIFY row_number() OVER alike > 1;

@@ -8,7 +8,7 @@ CREATE OR REPLACE VIEW subjects AS
 WITH tallies AS (
     SELECT
         step_id, study, 'recollection' AS weight_kind, batch, subject,
-        count(DISTINCT (relation, stimulus_key)) AS asked,
+        count(DISTINCT [relation, stimulus_key]) AS asked,
         count(target_key) AS answers,
         NULL AS acceptance
     FROM responses

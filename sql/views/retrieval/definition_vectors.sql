@@ -10,7 +10,8 @@ WITH counted AS (
 ),
 
 sizes AS (
-    SELECT lexicon, count(*) AS words FROM lexicon_words GROUP BY lexicon
+    SELECT lexicon, count(*) AS words FROM lexicon_words
+    GROUP BY lexicon
 )
 
 SELECT

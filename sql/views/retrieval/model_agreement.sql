@@ -22,7 +22,8 @@ cosines AS (
 ),
 
 sizes AS (
-    SELECT study, relation, weight_kind, count(*) AS pairs FROM weighted GROUP BY ALL
+    SELECT study, relation, weight_kind, count(*) AS pairs FROM weighted
+    GROUP BY ALL
 )
 
 SELECT

@@ -1,6 +1,6 @@
 -- One row per model or lexicon and word. Of rows with the same match key, the earliest counts.
 -- position: The word's row, from 0.
 CREATE OR REPLACE VIEW retriever_words AS
-SELECT model AS retriever, position, word, match_key, true AS is_model FROM vectors
+SELECT model AS retriever, position, word, match_key, TRUE AS is_model FROM vectors
 UNION ALL
-SELECT lexicon AS retriever, position, word, match_key, false AS is_model FROM lexicon_words;
+SELECT lexicon AS retriever, position, word, match_key, FALSE AS is_model FROM lexicon_words;

@@ -22,9 +22,17 @@ SELECT
     pair_set,
     pairs,
     covered,
-    CASE WHEN covered < 0.7 * pairs THEN
-        format('{} has both words of only {} of the {} {} pairs. ', model, covered, pairs, pair_set)
-        || 'Most published Japanese vectors hold no joined word such as 行かない; '
-        || 'a fastText .bin or a sentence model can supply them.'
+    CASE
+        WHEN covered < 0.7 * pairs
+            THEN
+                format(
+                    '{} has both words of only {} of the {} {} pairs. ',
+                    model,
+                    covered,
+                    pairs,
+                    pair_set
+                )
+                || 'Most published Japanese vectors hold no joined word such as 行かない; '
+                || 'a fastText .bin or a sentence model can supply them.'
     END AS caveat
 FROM counted;

@@ -1,0 +1,117 @@
+import pytest
+
+from kotokura.etl.norms.load import load_norms
+from kotokura.etl.norms.settings import NormSettings
+from kotokura.etl.tables.settings import TableSettings
+from kotokura.warehouse import KotokuraError
+
+WEIGHTS = {"猫犬": (2, 3), "猫魚": (1, 3), "海青": (1, 3)}
+LAYOUTS = {
+    "counts": "stimulus,target,weight,out_of\n猫,犬,2,3\n猫,魚,1,3\n海,青,1,3\n",
+    "long": "subject,cue,response\n1,猫,犬\n1,猫,魚\n1,猫,犬\n2,猫,犬 \n3,猫,\n1,海,青\n2,海,\n3,海,\n",
+    "swow": "participantID,age,cue,R1,R2,R3\n1,20,猫,犬,魚,No more responses\n2,21,猫,犬,,\n"
+    "3,22,猫,Unknown word,,\n1,20,海,青,,\n2,21,海,,,\n3,22,海,,,\n",
+    "form": "タイムスタンプ,メールアドレス,猫,海\n1/1,a@example.com,犬、魚,青\n1/2,b@example.com,犬,\n1/3,c@example.com,,\n",
+    "worded form": "ID,「猫」から連想する語,「海」から連想する語\n1,犬　魚,青\n2,犬,\n3,,\n",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_weights(load, layout):
+    assert load(LAYOUTS[layout]) == WEIGHTS
+
+
+def test_raw_answers_are_kept_as_written_with_blanks_and_order(load, warehouse):
+    load(LAYOUTS["long"])
+    rows = warehouse.rows(
+        "SELECT subject, position, target FROM responses WHERE stimulus = '猫' ORDER BY ALL"
+    )
+    assert rows == [("1", 1, "犬"), ("1", 2, "魚"), ("1", 3, "犬"), ("2", 1, "犬 "), ("3", 1, None)]
+
+
+def test_personal_columns_never_reach_the_file(load, warehouse):
+    form = "Timestamp,連絡先,感想,名前,猫\n1/1,a@example.com,楽しい,秘密,犬\n"
+    assert load(form, ignore_columns=("感想",)) == {"猫犬": (1, 1)}
+    assert "Not stored: Timestamp, 連絡先, 感想, 名前" in load.notes
+    warehouse.connection.execute("CHECKPOINT")
+    assert not any(each.encode() in warehouse.path.read_bytes() for each in ("example.com", "秘密"))
+    assert "名前秘密" in load(form, replace=True, ignore_columns=("感想",), keep_columns=("名前",))
+
+
+def test_rows_that_differ_in_width_case_or_spaces_add_up(load):
+    assert load("cue,target,n\nCat,Dog,2\ncat,ＤＯＧ ,3\n", out_of=9) == {"CatDog": (5, 9)}
+    assert "first on line 3" in load.notes
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "subject,stimulus,target,judgment\n1,猫,犬,1\n2,猫,犬,yes\n3,猫,犬,0\n4,猫,犬,\n",
+        "被験者,刺激語,反応語,判定\n1,猫,犬,はい\n2,猫,犬,○\n3,猫,犬,×\n4,猫,犬,\n",
+        "タイムスタンプ,猫 - 犬\na,はい\nb,はい\nc,いいえ\nd,\n",
+        "ID,「猫」と「犬」は似ていますか\n1,Yes\n2,TRUE\n3,No\n4,\n",
+        "word1,word2,score,out_of\n猫,犬,2,3\n",
+    ],
+)
+def test_judgments_are_counted_and_a_blank_lowers_out_of(load, content):
+    assert load(content, kind="relevancy") == {"猫犬": (2, 3)}
+
+
+def test_a_pair_rated_twice_gets_the_mean(load):
+    assert load("word1,word2,mean\na,b,4\na,b,7\n", kind="relevancy", out_of=10) == {
+        "ab": (5.5, 10)
+    }
+    assert "their mean" in load.notes
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("cue,target,n\na,b,1\nc,d,1\na,b,2\n", {"out_of": 9}, "line 4: a, b is already on line 2"),
+        ("cue,target,n\na,b,10\n", {"out_of": 9}, "line 2: the weight 10 is above"),
+        ("cue,target,n\na,b,5\na,B,5\n", {"out_of": 9}, "line 3: .* add up to 10"),
+        ("cue,target,n\na,b,0.5\n", {"out_of": 9}, "line 2: .* not a whole number"),
+        ("cue,target,n\na,b,1\n", {}, "--out-of"),
+        ("cue,target,n\na,b,1\n", {"out_of": 9, "relation": None}, "--relation"),
+        ("relation,cue,target,n\nq,a,b,1\n", {"out_of": 9}, "line 2: the relation is q"),
+        ("cue,response\na,b\n", {}, "how many were asked"),
+        ("subject,prime,reply\n1,a,b\n1,c,d\n", {}, "line 3: the subject 1 comes again"),
+        (
+            "cue,target,judgment\na,b,maybe\n",
+            {"kind": "relevancy"},
+            "line 2: the judgment is maybe",
+        ),
+    ],
+)
+def test_a_doubtful_file_is_refused_and_nothing_is_stored(
+    load, warehouse, content, options, message
+):
+    with pytest.raises(KotokuraError, match=message):
+        load(content, **options)
+    assert not warehouse.rows("FROM steps")
+
+
+def test_the_reference_figures_come_out_exactly(warehouse, real_data):
+    tidy, published = real_data / "norms/tidy", real_data / "norms/published"
+    load_norms(warehouse, "recollection", [tidy / "eat_recollection.csv.gz"], "eat")
+    load_norms(warehouse, "relevancy", [tidy / "men_relevancy.csv"], "eat")
+    load_norms(warehouse, "relevancy", [tidy / "wlsp_antonym_relevancy.csv"], "wlsp")
+    assert warehouse.rows("FROM recollection_counts")[0][2:] == (325_585, 227_452, 98_133)
+    assert warehouse.rows(
+        "SELECT pairs, round(pearson, 4), pearson_reweighted FROM weight_correlations"
+    ) == [(454, 0.2054, None)]
+    assert not warehouse.rows("FROM control_relevancy")
+    counts = [
+        warehouse.value(f"SELECT count(*) FROM {view} WHERE study = 'wlsp'")
+        for view in ("gold_standard", "relevancies")
+    ]
+    assert counts == [4823, 11_017]
+
+    jwsd = NormSettings(TableSettings((("weight", "3"),)), "synonymy", 10)
+    load_norms(warehouse, "relevancy", sorted((published / "jwsd").glob("*.csv")), "jwsd", jwsd)
+    men = NormSettings(relation="associativity", out_of=50)
+    load_norms(
+        warehouse, "relevancy", [published / "men/MEN_dataset_natural_form_full"], "men", men
+    )
+    sizes = dict(warehouse.rows("SELECT study, count(*) FROM relevancies GROUP BY 1"))
+    assert (sizes["jwsd"], sizes["men"]) == (4428, 3000)

@@ -1,0 +1,29 @@
+"""Each parser as a function of bytes, for the property tests and the fuzzer."""
+
+import io
+from pathlib import Path
+
+from kotokura.etl.corpus import formats, markup, text
+from kotokura.etl.corpus.settings import CorpusSettings
+from kotokura.etl.lines import Lines
+from kotokura.etl.norms.reading import read_batch
+from kotokura.etl.norms.settings import NormSettings
+from kotokura.etl.vectors import formats as vector_formats
+
+
+def read_vectors(data):
+    if vector_formats.is_binary(data):
+        return list(vector_formats.read_binary(io.BytesIO(data), "input", None, "utf-8"))
+    return list(vector_formats.read_text(Lines(io.BytesIO(data), "input"), None))
+
+
+def read_corpus(data, name="input.txt"):
+    passages = formats.passages(io.BytesIO(data), name, CorpusSettings())
+    strippers = (markup.strip_wikitext, markup.strip_html)
+    return [text.sentences(strip(each.text)) for each in passages for strip in strippers]
+
+
+def read_norms(data, folder, kind="recollection"):
+    path = Path(folder) / "input.csv"
+    path.write_bytes(data)
+    return read_batch(path, kind, NormSettings(relation="r", out_of=9))
