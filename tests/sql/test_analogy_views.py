@@ -142,7 +142,7 @@ def test_a_95_percent_interval_covers_about_95_percent_of_the_time(warehouse, ea
     latent = ease + 2 * skill[run, asked] + 0.5 * help_[run, example] + random.normal(size=len(run))
     truth = stats.norm.cdf(ease / np.sqrt(4 + 0.25 + 1))
     frame = pl.DataFrame({"run": run, "asked": asked, "example": example, "hit": latent > 0})
-    warehouse.connection.from_arrow(frame.to_arrow()).create_view("simulated")
+    warehouse.connection.register("simulated", frame)
     warehouse.connection.execute(
         "INSERT INTO analogy_ranks SELECT run, run, '3cosadd', 'p', asked * 99 + example, example,"
         " asked, true, if(hit, 1, 9), [], [] FROM simulated"

@@ -1,6 +1,7 @@
 """Each view and macro against a plain count over the same sentences."""
 
 import math
+import random
 from collections import Counter
 
 import pytest
@@ -112,8 +113,6 @@ def test_concordance_and_collocations(warehouse, text):
 
 def test_matching_frequency_removes_the_bias_against_rare_words(warehouse, file):
     """All verbs but the last draw their contexts from one distribution."""
-    import random
-
     chance, verbs = random.Random(1), {"書く": 4000, "書かない": 100, "読む": 4000, "読まない": 100}
     lines = [
         f"{chance.randrange(300) + 300 * (verb == '読まない')}を{verb}"

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -26,14 +27,12 @@ for name in json.loads(sys.argv[2]):
     sums = [f"sum(#{at})::DOUBLE" if kind.id in ("double", "bigint", "integer", "float")
             else f"sum(len(#{at}))::DOUBLE" if kind.id in ("varchar", "list") else f"count(#{at})"
             for at, kind in enumerate(rows.types, 1)]
-    found[name] = connection.sql(f"SELECT count(*), {', '.join(sums)} FROM {name}").fetchone()
+    found[name] = connection.sql(f"SELECT count(*), {', '.join(sums)} FROM {name}").fetchall()[0]
 print(json.dumps([duckdb.__version__, found]))
 """
 
 
 def test_duckdb_1_4_gives_the_same_from_every_view_and_macro(demo_file):
-    import sys
-
     if not (old := os.environ.get("KOTOKURA_OLD_DUCKDB")):
         pytest.skip("set KOTOKURA_OLD_DUCKDB to a Python that has only duckdb 1.4")
     names = json.dumps([*definitions.by_name("views"), *MACRO_CALLS])

@@ -16,10 +16,12 @@ both_words AS (
         members.answer,
         counts.first_id,
         counts.second_id,
-        max(if(members.is_word, counts.occurrences, 0)) AS word_occurrences,
-        max(if(members.is_word, 0, counts.occurrences)) AS answer_occurrences,
-        max(if(members.is_word, counts.occurrences / members.total, 0)) AS word_share,
-        max(if(members.is_word, 0, counts.occurrences / members.total)) AS answer_share,
+        max(CASE WHEN members.is_word THEN counts.occurrences ELSE 0 END) AS word_occurrences,
+        max(CASE WHEN members.is_word THEN 0 ELSE counts.occurrences END) AS answer_occurrences,
+        max(CASE WHEN members.is_word THEN counts.occurrences / members.total ELSE 0 END)
+            AS word_share,
+        max(CASE WHEN members.is_word THEN 0 ELSE counts.occurrences / members.total END)
+            AS answer_share,
         min(counts.occurrences / members.total) AS smaller_share
     FROM context_counts AS counts
     INNER JOIN members ON counts.word_id = members.word_id

@@ -1,28 +1,47 @@
 -- Intersections of equal-sized random samples, for the pairs in a named table (word, answer).
 -- A plain intersection is biased low for a rare word. Here both words give as many occurrences as
 -- the rarer has, at most 1,000 and half of the commoner's. The ceiling compares two separate
--- samples of the commoner word. The draw depends only on the corpus and the seed.
+-- samples of the commoner word. Small samples are noisy, so that word gives up to ten, and both
+-- figures are means. The draw depends only on the corpus and the seed.
 CREATE OR REPLACE MACRO sampled_intersections(chosen_pairs, seed := 1) AS TABLE
 WITH sized AS MATERIALIZED (
     SELECT
         chosen.word,
         chosen.answer,
-        3 * row_number() OVER (ORDER BY chosen.word, chosen.answer) AS first_sample,
-        if(lefts.occurrences >= rights.occurrences, lefts.word_id, rights.word_id) AS commoner,
+        16 * row_number() OVER (ORDER BY chosen.word, chosen.answer) AS first_sample,
+        CASE
+            WHEN lefts.occurrences >= rights.occurrences THEN lefts.word_id ELSE rights.word_id
+        END AS commoner,
         lefts.word_id + rights.word_id - commoner AS rarer,
         least(
             lefts.occurrences, rights.occurrences,
             greatest(lefts.occurrences, rights.occurrences) // 2, 1000
-        ) AS sample_size
+        ) AS sample_size,
+        least(least(greatest(lefts.occurrences, rights.occurrences), 2000) // sample_size, 10)
+            AS samples
     FROM (SELECT DISTINCT word, answer FROM query_table(chosen_pairs)) AS chosen
     INNER JOIN words AS lefts ON chosen.word = lefts.word
     INNER JOIN words AS rights ON chosen.answer = rights.word
 ),
 
+-- The rarer word's sample comes first, and the commoner's follow it.
+parts AS MATERIALIZED (
+    SELECT
+        first_sample + part AS sample_id,
+        CASE WHEN part = 0 THEN rarer ELSE commoner END AS word_id,
+        greatest(part - 1, 0) * sample_size AS skipped,
+        sample_size,
+        first_sample,
+        part
+    FROM (SELECT *, unnest(range(samples + 1)) AS part FROM sized
+WHERE sample_size > 0)
+),
+
 needed AS (
-    SELECT words.word_id, words.occurrences AS total, 2 * max(sized.sample_size) AS draws
-    FROM (SELECT unnest([commoner, rarer]) AS word_id, sample_size FROM sized) AS sized
-    INNER JOIN words ON sized.word_id = words.word_id
+    SELECT
+        words.word_id, words.occurrences AS total, max(parts.skipped + parts.sample_size) AS draws
+    FROM parts
+    INNER JOIN words ON parts.word_id = words.word_id
     GROUP BY words.word_id, words.occurrences
 ),
 
@@ -59,15 +78,6 @@ drawn AS MATERIALIZED (
     WHERE lot <= cutoff
 ),
 
-parts AS (
-    SELECT
-        unnest([first_sample, first_sample + 1, first_sample + 2]) AS sample_id,
-        unnest([commoner, rarer, commoner]) AS word_id,
-        unnest([0, 0, sample_size]) AS skipped,
-        sample_size
-    FROM sized
-),
-
 samples AS MATERIALIZED (
     SELECT parts.sample_id, drawn.context, count(*) AS occurrences
     FROM parts
@@ -77,16 +87,21 @@ samples AS MATERIALIZED (
 ),
 
 sample_pairs AS (
-    SELECT first_sample AS left_id, first_sample + unnest([1, 2]) AS right_id FROM sized
+    SELECT first_sample AS left_id, sample_id AS right_id FROM parts
+WHERE part > 0
+    UNION ALL
+    SELECT sample_id - 1 AS left_id, sample_id AS right_id FROM parts
+WHERE part > 1
 )
 
 SELECT
     sized.word,
     sized.answer,
     sized.sample_size,
-    max(found.intersection) FILTER (found.right_id = found.left_id + 1) AS matched_intersection,
-    max(found.intersection) FILTER (found.right_id = found.left_id + 2) AS ceiling,
+    defined(avg(found.intersection) FILTER (found.left_id % 16 = 0)) AS matched_intersection,
+    defined(avg(found.intersection) FILTER (found.left_id % 16 > 0)) AS ceiling,
     matched_intersection / nullif(ceiling, 0) AS share_of_ceiling
 FROM sized
-INNER JOIN intersections('samples', 'sample_pairs') AS found ON sized.first_sample = found.left_id
+INNER JOIN intersections('samples', 'sample_pairs') AS found
+    ON sized.first_sample = found.left_id // 16 * 16
 GROUP BY sized.word, sized.answer, sized.sample_size;

@@ -5,7 +5,7 @@ WITH bases AS (
         study,
         relation,
         count(DISTINCT weight_kind) AS weight_kinds,
-        if(weight_kinds = 2, 'both', min(weight_kind)) AS basis
+        CASE WHEN weight_kinds = 2 THEN 'both' ELSE min(weight_kind) END AS basis
     FROM batches
     GROUP BY study, relation
 ),

@@ -6,7 +6,7 @@ list_transform(
     lambda tenths: coalesce(
         list_max(list_transform(
             range(1, len(ranks) + 1),
-            lambda hits: if(10 * hits >= tenths * relevant, hits / ranks[hits], 0)
+            lambda hits: CASE WHEN 10 * hits >= tenths * relevant THEN hits / ranks[hits] ELSE 0 END
         )),
         0
     )

@@ -47,8 +47,8 @@ estimates AS (
         grouping_key,
         pairs,
         grouping_key[4] LIKE 'intersection%' AS is_pearson,
-        if(is_pearson, pearson, spearman) AS correlation,
-        pairs - if(grouping_key[4] LIKE '%given%', 4, 3) AS freedom,
+        CASE WHEN is_pearson THEN pearson ELSE spearman END AS correlation,
+        pairs - CASE WHEN grouping_key[4] LIKE '%given%' THEN 4 ELSE 3 END AS freedom,
         CASE
             WHEN NOT is_pearson THEN spearman_margin(spearman, pairs)
             WHEN freedom > 0 THEN 1.959964 / sqrt(freedom)

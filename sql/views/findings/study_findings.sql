@@ -26,7 +26,7 @@ contrasts AS MATERIALIZED (
         own.retriever,
         [own.term, coalesce(other.term, 0)] AS compared,
         CASE WHEN tests.other_relation = 'same' THEN other.retriever END AS rival,
-        own.estimate - if(other.term IS NULL, 0, other.estimate) AS estimate,
+        own.estimate - CASE WHEN other.term IS NULL THEN 0 ELSE other.estimate END AS estimate,
         least(own.stimuli, other.stimuli) AS stimuli
     FROM study_tests AS tests
     INNER JOIN terms AS own
@@ -35,11 +35,10 @@ contrasts AS MATERIALIZED (
         ON
             own.study = other.study
             AND tests.other_figure = other.figure
-            AND if(
-                tests.other_relation = 'same',
-                own.relation = other.relation,
-                tests.other_relation = other.kind AND own.retriever = other.retriever
-            )
+            AND CASE
+                WHEN tests.other_relation = 'same' THEN own.relation = other.relation ELSE
+                    tests.other_relation = other.kind AND own.retriever = other.retriever
+            END
     WHERE tests.other_figure IS NULL OR other.term IS NOT NULL
 ),
 
@@ -66,12 +65,14 @@ tested AS (
         -- A lone correlation gets the interval of `weight_correlations`, on Fisher's scale.
         contrasts.figure = 'pearson' AND contrasts.other_figure IS NULL AS is_lone,
         margins.margin / greatest(1 - contrasts.estimate ** 2, 1e-12) AS z,
-        if(
-            is_lone, correlation_bound(contrasts.estimate, -z), contrasts.estimate - margins.margin
-        ) AS low,
-        if(
-            is_lone, correlation_bound(contrasts.estimate, z), contrasts.estimate + margins.margin
-        ) AS high,
+        CASE
+            WHEN is_lone THEN correlation_bound(contrasts.estimate, -z) ELSE
+                contrasts.estimate - margins.margin
+        END AS low,
+        CASE
+            WHEN is_lone THEN correlation_bound(contrasts.estimate, z) ELSE
+                contrasts.estimate + margins.margin
+        END AS high,
         CASE
             WHEN contrasts.figure = 'pearson'
                 THEN
@@ -107,7 +108,11 @@ SELECT
     defined(tested.published) AS published,
     tested.threshold,
     verdict(
-        CASE WHEN tested.stimuli >= 10 THEN if(tested.direction > 0, tested.low, -tested.high) END,
+        CASE
+            WHEN
+                tested.stimuli >= 10
+                THEN CASE WHEN tested.direction > 0 THEN tested.low ELSE -tested.high END
+        END,
         tested.high,
         tested.direction * tested.threshold
     ) AS verdict,

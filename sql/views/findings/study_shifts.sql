@@ -11,7 +11,7 @@ totals AS (
     SELECT
         study,
         relation,
-        if(is_control, 'control', 'once') AS figure,
+        CASE WHEN is_control THEN 'control' ELSE 'once' END AS figure,
         '' AS retriever,
         stimulus_key,
         sum(relevancy_share) AS total,

@@ -55,7 +55,7 @@ def test_both_experiments_load_back_as_they_are(warehouse, file, tmp_path, setti
         for rest in (("犬", 2, 3), ("魚", 1, 3))
     }
     with pytest.raises(KotokuraError, match="may hold answers"):
-        sheets.write_recollection_sheets(tmp_path / "words.txt", first, settings)
+        sheets.write_recollection_sheets(tmp_path / "words.txt", first, settings, subjects=4)
 
     sheets.write_relevancy_sheets(warehouse, "s", second, settings, subjects=3, list_size=4)
     for path in second.rglob("*.*"):
