@@ -139,7 +139,8 @@ def _choose(
             rows.project("unnest([word, answer]) AS each")
             .aggregate("each", "each")
             .order(f"jaro_winkler_similarity(each, {literal(spellings[-1])}) DESC, each")
-            .fetchmany(_SHOWN)
+            .limit(_SHOWN)
+            .fetchall()
         )
         reasons = warehouse.column(
             "SELECT ' It was passed over for ' || pair_set || ': ' || reason || '.'"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kotokura.etl.analogy.finding import find_pairs, inflections, what_is_needed
 from kotokura.etl.analogy.run import run_analogies
-from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, PairSettings
+from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, Method, PairSettings
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import Corpus
 from kotokura.etl.progress import Progress, silent
@@ -55,7 +55,7 @@ def build(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[list[Outcome]]:
-    """Load, train and ask, yielding after each. `pair_sets` come besides negation."""
+    """Load, train and ask, yielding after each. Negation and 3cosadd are always among the choices."""
     known = [*inflections(), *warehouse.column("SELECT pair_set FROM pair_sets")]
     for pair_set in set(pair_sets) - {*known, "all"}:
         raise KotokuraError.unknown("pair set", pair_set, list(dict.fromkeys(known)))
@@ -71,4 +71,4 @@ def build(
         train(warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress)
     ]
     asked = [] if "all" in pair_sets else [NEGATION, *pair_sets]
-    yield run_analogies(warehouse, [name], asked, methods, progress=progress)
+    yield run_analogies(warehouse, [name], asked, [Method.ADD, *methods], progress=progress)

@@ -36,7 +36,7 @@ MinCount = Annotated[int, typer.Option(min=1, help="Rarer words get no vector an
 Name = Annotated[str, typer.Option(help="The model's name.")]
 Methods = Annotated[
     list[Method] | None,
-    typer.Option("--method", help="3cosadd if not given; neighbour always runs. Repeatable."),
+    typer.Option("--method", help="The baseline neighbour always runs. Repeatable."),
 ]
 
 
@@ -165,7 +165,7 @@ def analogies(
     ] = None,
     methods: Methods = None,
 ) -> None:
-    """Ask models the analogy questions."""
+    """Ask models the analogy questions, by 3cosadd unless --method says otherwise."""
     from kotokura.etl.analogy.run import run_analogies
 
     with target.open(create=False) as warehouse, progress_bars() as progress:

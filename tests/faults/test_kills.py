@@ -1,0 +1,173 @@
+"""Kills every writing command at random moments.
+
+KOTOKURA_KILLS sets how many times each is killed.
+"""
+
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+import psutil
+import pytest
+
+from kotokura.etl.example.text import generate_text
+from kotokura.warehouse import Warehouse, definitions
+from tests.conftest import COMMAND, run_command
+
+KILLS = int(os.environ.get("KOTOKURA_KILLS", "1"))
+QUICK = "--epochs 1 --dimensions 16"
+COMMANDS = [
+    "load corpus other.txt --replace",
+    f"train --name again {QUICK}",
+    f"build other.txt --replace {QUICK}",
+    "run analogies",
+    "run retrieval",
+    "load vectors a.vec --name word2vec --replace",
+    "load pairs pairs.csv",
+    "load recollection more.csv --study s --append",
+    "load relevancy judged.csv --study s",
+    "load spellings spellings.csv --study s",
+    "load thesaurus lexicon.csv --name t",
+    "load definitions lexicon.csv --name d",
+    "sheets relevancy --study s --to sheets --subjects 2",
+    "exclude 1 --study s",
+    "drop corpus",
+    "upgrade",
+]
+
+
+@pytest.fixture(scope="module")
+def start(tmp_path_factory):
+    folder, text = tmp_path_factory.mktemp("start"), generate_text().sentences
+    answers = "".join(f"r,{n % 9},s{n % 50},t{n % 77}\n" for n in range(5000))
+    for name, content in {
+        "a.txt": "\n".join(text[:9000]),
+        "other.txt": "\n".join(text[9000:]),
+        "a.vec": "".join(f"w{n} 1 {n}\n" for n in range(20_000)),
+        "pairs.csv": "word,answer\n" + "".join(f"w{n},a{n}\n" for n in range(300)),
+        "first.csv": "relation,subject,cue,target\n" + answers,
+        "more.csv": "relation,subject,cue,target\n" + answers.replace("t", "u"),
+        "judged.csv": "relation,subject,cue,target,judgment\n" + answers.replace("\n", ",1\n"),
+        "spellings.csv": "variant,word\nt1,t2\n",
+        "lexicon.csv": "word,category,definition\n"
+        + "".join(f"w{n},{n % 9},thing\n" for n in range(9000)),
+    }.items():
+        (folder / name).write_text(content)
+    run_command(folder, *f"build a.txt {QUICK}".split())
+    run_command(folder, "load", "recollection", "first.csv", "--study", "s")
+    return folder
+
+
+def state(folder):
+    """Which steps there are, and how many rows each has in each table."""
+    counts = " UNION ALL ".join(
+        f"SELECT '{table.name}' AS held, step_id, count(*) AS size FROM {table.name} GROUP BY ALL"
+        for table in definitions.tables()
+        if not table.name.startswith("schema")
+    )
+    with Warehouse.open(folder / "kotokura.duckdb") as warehouse:
+        rows = warehouse.rows(
+            f"SELECT kind, name, held, size FROM ({counts}) LEFT JOIN steps USING (step_id)"
+        )
+    steps = {}
+    for kind, name, *size in rows:
+        steps.setdefault((kind, name), set()).add(tuple(size))
+    return steps
+
+
+def launch(folder, command):
+    return psutil.Popen(
+        [COMMAND, *command.split()],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def leftovers(folder):
+    return [
+        path.name
+        for path in folder.iterdir()
+        if path.suffix in (".tmp", ".wal") or path.name.startswith(".draft")
+    ]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_killed_command_leaves_whole_steps_and_then_finishes(start, tmp_path, command):
+    done = shutil.copytree(start, tmp_path / "done")
+    began = time.monotonic()
+    run_command(done, *command.split())
+    seconds, before, after = time.monotonic() - began, state(start), state(done)
+    chance = random.Random(command)
+    for number in range(KILLS):
+        folder = shutil.copytree(start, tmp_path / str(number))
+        process = launch(folder, command)
+        time.sleep(seconds * chance.uniform(0.3, 1))
+        process.kill()
+        process.communicate(timeout=20)  # The pipes close only when its workers have gone too.
+        found = state(folder)
+        if command.startswith("build"):
+            assert found == before or all(after[step] == rows for step, rows in found.items())
+        else:
+            assert found in (before, after)
+        run_command(folder, *command.split(), fails=command == "drop corpus" and found == after)
+        assert state(folder) == after
+        assert leftovers(folder) == []
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def test_ctrl_c_stops_a_long_training_and_stores_nothing(start, tmp_path):
+    folder = shutil.copytree(start, tmp_path / "copy")
+    process = launch(folder, "train --name long --epochs 1000000")
+    wait_until(lambda: list(folder.glob("*.tmp/*/starts")))
+    time.sleep(1)
+    assert "open in another program" in run_command(folder, "upgrade", fails=True).stderr
+    process.send_signal(signal.SIGINT)
+    assert "Traceback" not in process.communicate(timeout=30)[1]
+    assert process.returncode == 130
+    assert (state(folder), leftovers(folder)) == (state(start), [])
+
+
+def test_a_dead_worker_gets_a_message_and_leaves_no_process(start, tmp_path):
+    folder = shutil.copytree(start, tmp_path / "copy")
+    (folder / "long.txt").write_text((folder / "other.txt").read_text() * 30)
+    process = launch(folder, "load corpus long.txt --replace --threads 2")
+
+    def workers():
+        found = [each for each in process.children() if "LokyProcess" in " ".join(each.cmdline())]
+        return len(found) == 2 and found
+
+    first, second = wait_until(workers)
+    first.kill()
+    assert "A worker process died" in process.communicate(timeout=60)[1]
+    assert not second.is_running()
+    assert (state(folder), leftovers(folder)) == (state(start), [])
+
+
+@pytest.mark.parametrize(
+    "command", ["load corpus other.txt --replace", "export tokens --to tokens.csv"]
+)
+def test_a_disk_that_takes_no_more_loses_nothing(start, tmp_path, command):
+    import resource
+
+    folder = shutil.copytree(start, tmp_path / "copy")
+    (folder / "tokens.csv").write_text("good")
+    full = subprocess.run(
+        [COMMAND, *command.split()], cwd=folder, capture_output=True, text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+    )  # fmt: skip
+    assert full.returncode == 1 and "Traceback" not in full.stderr
+    assert (state(folder), (folder / "tokens.csv").read_text()) == (state(start), "good")
+    run_command(folder, *command.split())
+    assert leftovers(folder) == []
