@@ -9,6 +9,12 @@ demo: .venv/installed-product
 test: .venv/installed-test
 	$(BIN)/pytest -q -n auto
 
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks.run $(GROUPS)
+
+docs: .venv/installed-product
+	$(BIN)/python docs/generate.py
+
 # mypy finds `kotokura.*` through a folder of links, since the folders install under that name.
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .

@@ -1,16 +1,29 @@
 """Finding and opening input files, compressed or not."""
 
+import bz2
+import gzip
 import lzma
+import sys
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import BinaryIO, cast
 
 from kotokura.warehouse import KotokuraError
 
-_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_COMPRESSIONS: dict[str, Callable[[BinaryIO], object]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zst": zstd.open,
+}
 _CLUTTER = ("Thumbs.db", "desktop.ini", "__MACOSX")
 
 
@@ -59,11 +72,7 @@ def plain_name(name: str) -> PurePath:
 
 def decompressed(raw: BinaryIO, name: str) -> BinaryIO:
     suffix = PurePath(name).suffix.lower()
-    if suffix not in _COMPRESSIONS:
-        return raw
-    from smart_open.compression import compression_wrapper
-
-    return cast(BinaryIO, compression_wrapper(raw, "rb", compression=suffix))
+    return cast(BinaryIO, _COMPRESSIONS[suffix](raw)) if suffix in _COMPRESSIONS else raw
 
 
 @contextmanager
@@ -73,11 +82,7 @@ def reading(name: str) -> Iterator[None]:
         yield
     except EOFError as error:
         raise KotokuraError(f"{name} is cut short. Download or copy it again.") from error
-    except Exception as error:
-        # Which module holds zstd's error depends on the version of Python.
-        damage = (OSError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
-        if not (isinstance(error, damage) or type(error).__name__ == "ZstdError"):
-            raise
+    except (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile) as error:
         raise KotokuraError(f"{name} is damaged or cannot be read: {error}") from error
 
 

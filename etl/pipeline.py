@@ -55,7 +55,7 @@ def build(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Iterator[list[Outcome]]:
-    """Load, train and ask, yielding after each. Negation and 3cosadd are always among the choices."""
+    """Load, train and ask, yielding after each. Negation is always asked, by 3cosadd."""
     known = [*inflections(), *warehouse.column("SELECT pair_set FROM pair_sets")]
     for pair_set in set(pair_sets) - {*known, "all"}:
         raise KotokuraError.unknown("pair set", pair_set, list(dict.fromkeys(known)))

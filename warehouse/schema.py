@@ -76,9 +76,12 @@ def _stored_digest(connection: DuckDBPyConnection) -> str:
 
 
 def _digest(connection: DuckDBPyConnection) -> str:
-    """Changes when the package's SQL does, and when one of its views is dropped or edited."""
+    """Changes when the package's SQL does, and when one of its views is dropped or replaced.
+
+    Replacing a view erases its comment. Its SQL would not do: DuckDB respells that on saving.
+    """
     in_file = connection.execute(
-        "SELECT sql FROM duckdb_views() WHERE database_name = current_database()"
+        "SELECT comment FROM duckdb_views() WHERE database_name = current_database()"
         " AND view_name IN (SELECT name FROM schema_objects) ORDER BY view_name"
     ).fetchall()
     in_package = [each.sql for each in definitions.views_and_macros()]

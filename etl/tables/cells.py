@@ -33,7 +33,6 @@ def read_cells(path: Path, settings: TableSettings) -> tuple[pl.DataFrame, str]:
         text = Lines(io.BytesIO(data), str(path), settings.encoding).whole()
         delimiter = _delimiter(text)
         rows = _from_text(text, delimiter, path)
-    rows = rows.filter(pl.col("cells").list.join("").str.contains(r"\S"))
     if rows.is_empty():
         raise KotokuraError(f"{path} is empty.")
     return rows, delimiter
@@ -54,15 +53,15 @@ def _from_text(text: str, delimiter: str, path: Path) -> pl.DataFrame:
     lines = pl.Series("text", [text]).str.split("\n").explode().str.strip_prefix("\ufeff")
     if delimiter == " ":
         lines = lines.str.strip_chars(" ")
-    rows = lines.to_frame().with_row_index("line", 1)
+    rows = lines.to_frame().with_row_index("line", 1).lazy()
     quoted = lines.str.contains('"', literal=True).arg_true().to_list()
     records = list(_quoted_records(lines.to_list(), quoted, delimiter, path)) if quoted else []
-    parsed = pl.DataFrame([record[:2] for record in records], _SCHEMA, orient="row")
+    filled = [record[:2] for record in records if "".join(record[1]).strip()]
+    parsed = pl.LazyFrame(filled, _SCHEMA, orient="row")
     taken = [line for first, _, count in records for line in range(first, first + count)]
-    plain = rows.filter(~pl.col("line").is_in(taken)).select(
-        "line", cells=pl.col("text").str.split(delimiter)
-    )
-    return pl.concat([plain, parsed]).sort("line") if records else plain
+    is_plain = ~pl.col("line").is_in(taken) & pl.col("text").str.contains(rf"[^\s{delimiter}]")
+    plain = rows.filter(is_plain).select("line", cells=pl.col("text").str.split(delimiter))
+    return plain.merge_sorted(parsed, "line").collect()
 
 
 def _quoted_records(
@@ -131,4 +130,5 @@ def _from_frame(frame: pl.DataFrame, *, with_names: bool) -> pl.DataFrame:
         return pl.DataFrame(schema=_SCHEMA)
     rows = frame.select(cells=pl.concat_list(pl.nth(range(frame.width)).fill_null("")))
     names = pl.DataFrame({"cells": [frame.columns]})
-    return (pl.concat([names, rows]) if with_names else rows).with_row_index("line", 1)
+    rows = (pl.concat([names, rows]) if with_names else rows).with_row_index("line", 1)
+    return rows.filter(pl.col("cells").list.join("").str.contains(r"\S"))

@@ -41,7 +41,7 @@ class Table:
         self.rows = rows.slice(start + has_header)
         self._refuse_long_rows(len(top[start]))
         # Files joined end to end repeat their header.
-        if has_header:
+        if has_header and self.rows["cells"].list.first().eq(top[start][0]).any():
             self.rows = self.rows.filter(pl.col("cells") != pl.lit(top[start]))
         if self.rows.is_empty():
             raise KotokuraError(f"{path} has a header, but no rows.")
@@ -155,7 +155,7 @@ class Table:
         """
         self.require(*required)
         roles = {role: self.cell(place) for role, place in self.places.items()}
-        rows = self.rows.select("line", **roles, **more)
+        rows = self.rows.lazy().select("line", **roles, **more).collect()
         for role in required:
             if 0 < rows[role].null_count() <= strays and role not in _NUMBERS:
                 lines = rows.filter(pl.col(role).is_null())["line"].cast(pl.String)

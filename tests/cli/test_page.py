@@ -17,7 +17,8 @@ HOSTILE = "</script><b>"
 MARKS = """([name, type]) => {
     const found = [];
     const walk = (mark) => (mark.items || []).forEach((item) => {
-        if (mark.marktype === type && mark.role === "mark") found.push({...item.datum, px: item.x, py: item.y});
+        if (mark.marktype === type && mark.role === "mark")
+            found.push({...item.datum, px: item.x, py: item.y});
         (item.items || []).forEach(walk);
     });
     walk(document.querySelector(`[data-figure="${name}"]`).view.scenegraph().root);

@@ -45,9 +45,9 @@ def cluster(tmp_path_factory):
 def test_a_cluster_gives_a_local_runs_tokens_and_vectors(warehouse, file, cluster):
     address, workers = cluster
     text = file("\n".join(generate_text().sentences * 3), "a.txt")
-    stored = "SELECT md5(string_agg(word || pos || position, '' ORDER BY sentence_id, position)) FROM tokens"
+    stored = "SELECT count(*), sum(hash(tokens)) FROM tokens"
     load_text(warehouse, [text])
-    local = warehouse.value(stored)
+    local = warehouse.rows(stored)
     warehouse.drop([warehouse.find("corpus", "corpus")])
 
     def kill_a_worker(task, done, total):
@@ -56,7 +56,7 @@ def test_a_cluster_gives_a_local_runs_tokens_and_vectors(warehouse, file, cluste
 
     load_text(warehouse, [text], scheduler=address, progress=kill_a_worker)
     assert workers[0].poll() is not None
-    assert warehouse.value(stored) == local
+    assert warehouse.rows(stored) == local
 
     warehouse.connection.execute("SET threads = 1")
     settings = TrainingSettings(epochs=1, dimensions=8, seeds=2)

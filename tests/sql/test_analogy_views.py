@@ -128,7 +128,8 @@ def test_models_are_compared_on_the_questions_that_both_can_answer(warehouse):
         gaps[int(a[1:]), int(c[1:])] += points if model == "good" else -points
     mean, margin = np.nanmean(gaps[:10, :10]), stats.t.ppf(0.975, 9) * jackknife(gaps[:10, :10])
     assert warehouse.rows(
-        "SELECT questions, difference, difference_low, difference_high, better FROM model_differences WHERE method = '3cosadd'"
+        "SELECT questions, difference, difference_low, difference_high, better"
+        " FROM model_differences WHERE method = '3cosadd'"
     ) == [pytest.approx((90, mean, mean - margin, mean + margin, "good"), abs=1e-3)]
 
 

@@ -55,7 +55,8 @@ def test_frequencies_and_their_ranks(warehouse, text):
 def test_contexts_and_their_probabilities(warehouse, text, word):
     expected = contexts(text, word)
     rows = warehouse.rows(
-        "SELECT first_word, second_word, occurrences, probability FROM context_probabilities WHERE word = ?",
+        "SELECT first_word, second_word, occurrences, probability FROM context_probabilities"
+        " WHERE word = ?",
         [word],
     )
     assert {row[:2]: row[2:] for row in rows} == {
@@ -65,7 +66,8 @@ def test_contexts_and_their_probabilities(warehouse, text, word):
 
 def test_intersections_for_pairs_and_for_any_window(warehouse, text):
     rows = warehouse.rows(
-        "SELECT word, answer, intersection FROM histogram_intersections WHERE pair_set = 'negation' ORDER BY pair_id"
+        "SELECT word, answer, intersection FROM histogram_intersections"
+        " WHERE pair_set = 'negation' ORDER BY pair_id"
     )
     assert len(rows) > 40
     for word, answer, found in rows:
@@ -83,7 +85,8 @@ def test_compared_contexts_split_into_shared_and_own(warehouse, text):
     word, answer = warehouse.rows("SELECT word, answer FROM word_pairs ORDER BY pair_id")[0]
     one, other = contexts(text, word), contexts(text, answer)
     rows = warehouse.rows(
-        "SELECT side, first_word, second_word FROM compared_contexts('word_pairs', most := 999) WHERE answer = ?",
+        "SELECT side, first_word, second_word FROM compared_contexts('word_pairs', most := 999)"
+        " WHERE answer = ?",
         [answer],
     )
     sides = {"shared": one.keys() & other, "word": one.keys() - other, "answer": other.keys() - one}

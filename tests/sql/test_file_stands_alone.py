@@ -20,7 +20,8 @@ MACRO_CALLS = [
 # Counts the rows, and sums each column: numbers as they are, and all else by length.
 SUMMARY = """
 import duckdb, json, sys
-connection = duckdb.connect(sys.argv[1], read_only=True, config={"autoload_known_extensions": False})
+offline = {"autoload_known_extensions": False}
+connection = duckdb.connect(sys.argv[1], read_only=True, config=offline)
 found = {}
 for name in json.loads(sys.argv[2]):
     rows = connection.sql(f"FROM {name}")
@@ -51,7 +52,9 @@ def test_duckdb_1_4_gives_the_same_from_every_view_and_macro(demo_file):
 
 def test_everything_has_a_comment(warehouse):
     assert not warehouse.rows(
-        "SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal AND comment IS NULL"
-        " UNION ALL SELECT view_name, NULL FROM duckdb_views() WHERE NOT internal AND comment IS NULL"
+        "SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal"
+        " AND comment IS NULL"
+        " UNION ALL SELECT view_name, NULL FROM duckdb_views() WHERE NOT internal"
+        " AND comment IS NULL"
         " UNION ALL SELECT table_name, NULL FROM duckdb_tables() WHERE comment IS NULL"
     )

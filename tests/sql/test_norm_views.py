@@ -98,7 +98,8 @@ def test_findings_take_the_stimulus_as_the_unit(demo, pairs):
     assert (found[1]["published"], found[3]["published"]) == pytest.approx((0.465, 0.171))
     scores = dict(
         demo.rows(
-            "SELECT retriever, eleven_point_precision FROM retrieval_scores WHERE relation = 'synonymy'"
+            "SELECT retriever, eleven_point_precision FROM retrieval_scores"
+            " WHERE relation = 'synonymy'"
         )
     )
     assert found[7]["estimate"] == pytest.approx(
@@ -110,7 +111,8 @@ def test_the_two_figures_of_relevancy(demo, pairs):
     means = pairs.filter(SYNONYMY).drop_nulls(["x", "y"]).group_by("x").agg(pl.col("y").mean())
     assert dict(
         demo.rows(
-            "SELECT recollection, mean_relevancy FROM relevancy_by_recollection WHERE relation = 'synonymy'"
+            "SELECT recollection, mean_relevancy FROM relevancy_by_recollection"
+            " WHERE relation = 'synonymy'"
         )
     ) == pytest.approx(dict(means.rows()))
     controls = pairs.filter(SYNONYMY, stratum="control")["y"].value_counts()
@@ -122,12 +124,14 @@ def test_the_two_figures_of_relevancy(demo, pairs):
 def test_split_halves(demo):
     found = dict(
         demo.rows(
-            "SELECT weight_kind, reliability FROM split_half_reliability WHERE relation = 'synonymy'"
+            "SELECT weight_kind, reliability FROM split_half_reliability"
+            " WHERE relation = 'synonymy'"
         )
     )
     is_odd = pl.col("subject").str.slice(1).cast(int) % 2 == 1
     written = demo.query(
-        "SELECT DISTINCT subject, stimulus, target, true AS is_related FROM responses WHERE relation = 'synonymy' AND target IS NOT NULL"
+        "SELECT DISTINCT subject, stimulus, target, true AS is_related FROM responses"
+        " WHERE relation = 'synonymy' AND target IS NOT NULL"
     )
     for kind, rows in (
         ("recollection", written),
@@ -150,7 +154,8 @@ def test_controls_come_only_from_a_stratum_column_and_one_weight_says_so(warehou
         "s",
     )
     assert warehouse.rows("SELECT target, basis FROM gold_standard") == [("d", "recollection")]
-    judged = "relation,cue,target,n,out_of,stratum\nr,a,b,3,8,once\nr,a,d,4,8,repeated\nr,a,x,1,8,control\nr,a,y,2,8,\n"
+    judged = "relation,cue,target,n,out_of,stratum\nr,a,b,3,8,once\nr,a,d,4,8,repeated\n"
+    judged += "r,a,x,1,8,control\nr,a,y,2,8,\n"
     load_norms(warehouse, "relevancy", [file(judged)], "s")
     assert warehouse.rows("SELECT relevancy, pairs FROM control_relevancy") == [(1, 1)]
     assert dict(warehouse.rows("SELECT target, inclusion_probability FROM sampled_pairs")) == {

@@ -63,7 +63,8 @@ def test_the_workbook_has_the_coloured_matrix(demo, tmp_path, monkeypatch):
     assert book["contents"]["A1"].value.startswith("Generated data")
     rows = list(book["matrix word2vec"].iter_rows(min_row=2))
     sums = demo.rows(
-        "SELECT word, as_question FROM score_places WHERE method = '3cosadd' ORDER BY question_place"
+        "SELECT word, as_question FROM score_places WHERE method = '3cosadd'"
+        " ORDER BY question_place"
     )
     assert [(row[0].value, sum(cell.value or 0 for cell in row[1:])) for row in rows] == sums
     assert (

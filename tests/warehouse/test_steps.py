@@ -87,6 +87,18 @@ def test_dropping_frees_space_and_keeps_the_users_own_objects(warehouse):
         )
 
 
+def test_views_are_recreated_only_when_they_have_changed(warehouse):
+    def oid():
+        return warehouse.value("SELECT view_oid FROM duckdb_views() WHERE view_name = 'findings'")
+
+    before = oid()
+    assert not warehouse.path.with_suffix(".duckdb.wal").exists()
+    warehouse.connection.execute("CREATE OR REPLACE VIEW tokens AS SELECT 1")
+    schema.update(warehouse.connection, len(definitions.migrations()))
+    assert oid() != before
+    assert "word" in warehouse.query("FROM tokens").columns
+
+
 def old_file(path, version):
     """As the release with that many migrations left it, with a row in every table."""
     fillers = {"VARCHAR": "'語'", "TIMESTAMP": "'2020-01-01'"}

@@ -41,7 +41,8 @@ def test_top_ten_and_rank_are_gensims(warehouse, asked, method):
         assert row["rank"] == words.index(row["d"]) + 1
         assert row["points"] == {1: 1, 2: 0.5, 3: 0.25}.get(row["rank"], 0)
     scores = warehouse.column(
-        "SELECT similarity FROM analogy_candidates WHERE method = ? AND question_id = ? ORDER BY rank",
+        "SELECT similarity FROM analogy_candidates WHERE method = ? AND question_id = ?"
+        " ORDER BY rank",
         [method, row["question_id"]],
     )
     assert scores == pytest.approx([score for _, score in ranked[:10]], abs=1e-4)
@@ -115,7 +116,8 @@ def test_unknown_words_stay_and_the_best_accepted_answer_counts(warehouse):
     run_analogies(warehouse, methods=list(Method))
     assert details(warehouse, "3cosadd")[0]["rank"] == 1
     assert set(warehouse.rows("SELECT method, questions, answered FROM analogy_scores")) == {
-        ("3cosadd", 6, 2), ("3cosmul", 6, 2), ("3cosavg", 3, 2), ("lrcos", 3, 2), ("neighbour", 3, 2),
+        ("3cosadd", 6, 2), ("3cosmul", 6, 2), ("3cosavg", 3, 2), ("lrcos", 3, 2),
+        ("neighbour", 3, 2),
     }  # fmt: skip
 
 

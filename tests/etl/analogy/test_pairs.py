@@ -5,7 +5,8 @@ from kotokura.etl.analogy.load import load_pairs
 from kotokura.etl.corpus.settings import Corpus
 from kotokura.warehouse import KotokuraError, export
 
-TEXT = """本がある。本がない。字を書く。字を書かない。字が書ける。字が書けない。家に帰る。金が返らない。
+TEXT = """本がある。本がない。字を書く。字を書かない。字が書ける。字が書けない。
+家に帰る。金が返らない。
 出てくる。出てこない。人が来る。人が来ない。風を感じる。風を感じない。猫を愛する。猫を愛さない。国に対する。
 字を書いた。字を書きます。字が書かれる。字を書かせる。字を書きたい。字を書かなかった。山が高い。山は高くない。
 """
@@ -25,7 +26,8 @@ def found(warehouse, file):
 
 def test_negations_pair_by_written_form(found):
     assert pairs(found, "negation") == {
-        "ある": "ない", "書く": "書かない", "書ける": "書けない", "くる": "こない", "来る": "来ない",
+        "ある": "ない", "書く": "書かない", "書ける": "書けない", "くる": "こない",
+        "来る": "来ない",
         "感じる": "感じない", "愛する": "愛さない",
     }  # fmt: skip
     assert dict(found.rows("SELECT word, reason FROM passed_over WHERE pair_set = 'negation'")) == {

@@ -81,9 +81,31 @@ def test_unidic_lite_is_used_beside_unidic_and_under_a_path_with_a_space(tmp_pat
     assert morphemes.tagger("%m/", "%m/").parse("猫が").strip() == "猫/が/"
 
 
-PIECES = (
-    ["行か", "ない", "なかっ", "た", "で", "は", "も", "ある", "あり", "ませ", "ん", "高く", "猫", "可能", "だ", "。", "、", "EOS", "\n", "\x00", "\t", "ｶﾞ", "！"]
-)
+PIECES = [
+    "行か",
+    "ない",
+    "なかっ",
+    "た",
+    "で",
+    "は",
+    "も",
+    "ある",
+    "あり",
+    "ませ",
+    "ん",
+    "高く",
+    "猫",
+    "可能",
+    "だ",
+    "。",
+    "、",
+    "EOS",
+    "\n",
+    "\x00",
+    "\t",
+    "ｶﾞ",
+    "！",
+]
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

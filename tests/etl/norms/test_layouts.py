@@ -8,10 +8,12 @@ from kotokura.warehouse import KotokuraError
 WEIGHTS = {"猫犬": (2, 3), "猫魚": (1, 3), "海青": (1, 3)}
 LAYOUTS = {
     "counts": "stimulus,target,weight,out_of\n猫,犬,2,3\n猫,魚,1,3\n海,青,1,3\n",
-    "long": "subject,cue,response\n1,猫,犬\n1,猫,魚\n1,猫,犬\n2,猫,犬 \n3,猫,\n1,海,青\n2,海,\n3,海,\n",
+    "long": "subject,cue,response\n1,猫,犬\n1,猫,魚\n1,猫,犬\n2,猫,犬 \n3,猫,\n"
+    "1,海,青\n2,海,\n3,海,\n",
     "swow": "participantID,age,cue,R1,R2,R3\n1,20,猫,犬,魚,No more responses\n2,21,猫,犬,,\n"
     "3,22,猫,Unknown word,,\n1,20,海,青,,\n2,21,海,,,\n3,22,海,,,\n",
-    "form": "タイムスタンプ,メールアドレス,猫,海\n1/1,a@example.com,犬、魚,青\n1/2,b@example.com,犬,\n1/3,c@example.com,,\n",
+    "form": "タイムスタンプ,メールアドレス,猫,海\n1/1,a@example.com,犬、魚,青\n"
+    "1/2,b@example.com,犬,\n1/3,c@example.com,,\n",
     "worded form": "ID,「猫」から連想する語,「海」から連想する語\n1,犬　魚,青\n2,犬,\n3,,\n",
 }
 

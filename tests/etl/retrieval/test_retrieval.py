@@ -129,7 +129,8 @@ def test_a_thesaurus_gives_its_categories_in_seeded_order(warehouse, gold, file)
 
 
 def test_a_dictionary_ranks_by_the_cosine_of_tf_idf(warehouse, gold, file):
-    text = "word,definition\n猫,鼠を捕る小さな動物\n犬,人に飼われた動物\n鼬,鼠を捕った動物\n鼬,鼠の敵\n石,the hard rock\n"
+    text = "word,definition\n猫,鼠を捕る小さな動物\n犬,人に飼われた動物\n"
+    text += "鼬,鼠を捕った動物\n鼬,鼠の敵\n石,the hard rock\n"
     load_lexicon(warehouse, "dictionary", file(text), "d")
     gold([("猫", "犬")])
     run_retrieval(warehouse)
@@ -187,5 +188,6 @@ def test_the_sudachi_list_loads_with_options_alone(warehouse, real_data):
         columns,
     )
     assert warehouse.rows(
-        "SELECT word, category FROM lexicon_words JOIN thesaurus_entries USING (position) ORDER BY position, category LIMIT 1"
+        "SELECT word, category FROM lexicon_words JOIN thesaurus_entries USING (position)"
+        " ORDER BY position, category LIMIT 1"
     ) == [("曖昧", "000001")]

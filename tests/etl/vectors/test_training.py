@@ -79,14 +79,16 @@ def test_one_thread_repeats_exactly_and_seeds_differ(corpus):
     run_analogies(corpus, ["many"], ["negation"])
     points = corpus.column("SELECT mean_points FROM analogy_scores WHERE method = '3cosadd'")
     spread = corpus.rows(
-        "SELECT seeds, mean, sd FROM seed_spreads WHERE score = 'mean_points' AND method = '3cosadd'"
+        "SELECT seeds, mean, sd FROM seed_spreads WHERE score = 'mean_points'"
+        " AND method = '3cosadd'"
     )
     assert spread == [pytest.approx((2, np.mean(points), np.std(points, ddof=1)))]
     sums = corpus.column(
         "SELECT as_question FROM score_sums WHERE word = '書く' AND method = '3cosadd'"
     )
     assert corpus.rows(
-        "SELECT as_question, as_question_sd FROM pair_seed_spreads WHERE word = '書く' AND method = '3cosadd'"
+        "SELECT as_question, as_question_sd FROM pair_seed_spreads WHERE word = '書く'"
+        " AND method = '3cosadd'"
     ) == [pytest.approx((np.mean(sums), np.std(sums, ddof=1)))]
 
 
@@ -105,7 +107,8 @@ def test_composed_vectors_are_the_sums_of_their_stored_parts(corpus):
     train(corpus, "c", TrainingSettings(compose=True, epochs=3, dimensions=30))
     parts = dict(
         corpus.rows(
-            "SELECT kind, vector FROM word_parts JOIN vector_parts USING (model, kind, name) WHERE word = '書かない'"
+            "SELECT kind, vector FROM word_parts JOIN vector_parts USING (model, kind, name)"
+            " WHERE word = '書かない'"
         )
     )
     stored = dict(
