@@ -45,6 +45,8 @@ def connect(
         raise KotokuraError(_why_not(path, str(error), memory)) from error
     try:
         connection.execute("SET enable_progress_bar = false")
+        # These hardly shrink vectors, can make them grow by half, and slow every scan.
+        connection.execute("SET disabled_compression_methods = 'alp,alprd'")
         return connection, _version(connection, path, write)
     except BaseException:
         connection.close()

@@ -13,7 +13,6 @@ from kotokura.etl.vectors.storing import Floats
 
 RETRIEVED, BLOCK = 1000, 1024
 _ROOM = RETRIEVED + 2 * BLOCK
-_EMPTY = np.iinfo(np.int64).min
 
 Longs = NDArray[np.int64]
 
@@ -39,10 +38,10 @@ class Shortlist:
 
     def lists(self) -> tuple[pa.ListArray, pa.ListArray]:
         """Each row's positions and scores, best first."""
-        self._packed[np.arange(_ROOM) >= self._sizes[:, None]] = _EMPTY
-        self._packed.sort(axis=1)
-        best = self._packed[:, : -RETRIEVED - 1 : -1]
-        found = best[best != _EMPTY]
+        rows = [row[:size] for row, size in zip(self._packed, self._sizes, strict=True)]
+        for row in rows:
+            row.sort()
+        found = np.concatenate([row[: -RETRIEVED - 1 : -1] for row in rows])
         offsets = np.append(0, np.minimum(self._sizes, RETRIEVED).cumsum())
         positions = (~found).astype(np.int32)
         return pa.ListArray.from_arrays(offsets, positions), pa.ListArray.from_arrays(
