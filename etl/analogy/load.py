@@ -48,7 +48,7 @@ def load_pairs(
 
 def _store(warehouse: Warehouse, pair_set: PairSet, step_id: int) -> Iterator[str]:
     store_pair_set(warehouse, step_id, pair_set)
-    yield f"{len(pair_set.pairs):,} pairs."
+    yield f"{len(pair_set.pairs):,} pairs, the first {pair_set.pairs[0][0]} → {pair_set.pairs[0][1][0]}."
 
 
 def _word(text: str) -> str:

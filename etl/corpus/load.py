@@ -70,7 +70,7 @@ def load_text(
         if stripped := wiki_like["stripped"]:
             yield f"Wiki markup was stripped from {stripped:,} texts; --markup none keeps it."
         if left := wiki_like["left"]:
-            yield f"Stray wiki markup stays in {left:,} texts; --markup wikitext strips it."
+            yield f"Stray wiki or HTML markup stays in {left:,} texts; --markup wikitext strips it."
 
     # The corpus says which of a model's words are inflected, and so no candidates for retrieval.
     stale = warehouse.column(

@@ -36,6 +36,10 @@ def wiki_signs(text: str) -> int:
     return min(text.count("[["), text.count("]]")) + text.count("{{") + text.count("'''") // 2
 
 
+def has_tags(text: str) -> bool:
+    return "<" in text and bool(_BREAK_TAG.search(text) or _OTHER_TAG.search(text))
+
+
 def strip_html(text: str) -> str:
     """WikiExtractor leaves tags in, as they were or escaped."""
     return _unescape(_strip_tags(_drop_elements(_unescape(text))))

@@ -65,6 +65,8 @@ def _prose(passage: str, kind: str, wiki_like: Counter[str]) -> str:
         # Wikitext has a link or a template every hundred characters or so.
         kind = "wikitext" if signs >= len(passage) / 500 else "none"
         wiki_like["stripped" if kind == "wikitext" else "left"] += 1
+    elif kind == "auto" and markup.has_tags(passage):
+        wiki_like["left"] += 1
     if kind == "wikitext":
         return markup.strip_wikitext(passage)
     return markup.strip_html(passage) if kind == "html" else passage

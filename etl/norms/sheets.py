@@ -79,7 +79,8 @@ def write_recollection_sheets(
             for at in random.permutation(len(relations))
         ]
         sheets[subject] = pl.concat(blocks).rename(headers, strict=False).with_columns(**blanks)
-    return save(sheets, to, instructions, settings, progress)
+    written = save(sheets, to, instructions, settings, progress)
+    return f"{written} The list has {len(words):,} stimuli, from {words[0]} to {words[-1]}."
 
 
 def write_relevancy_sheets(

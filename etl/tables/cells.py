@@ -30,7 +30,7 @@ def read_cells(path: Path, settings: TableSettings) -> tuple[pl.DataFrame, str]:
     elif data.startswith(b"PAR1"):
         rows = _from_frame(_parquet(data, path), with_names=True)
     else:
-        text = Lines(io.BytesIO(data), str(path), settings.encoding).whole()
+        text = Lines(io.BytesIO(data), str(path), settings.encoding).whole().replace("\0", "")
         delimiter = _delimiter(text)
         rows = _from_text(text, delimiter, path)
     if rows.is_empty():

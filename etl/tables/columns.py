@@ -70,7 +70,7 @@ class Table:
         if settings.header is not None or named:
             return first, settings.header is not False
         given = {role: int(name) - 1 for role, name in settings.columns}
-        if not given and len(top[first]) != len(positions):
+        if not given and not sizes[first] == len(positions) >= _filled_width(top[first]):
             return first, True
         given = given or {role: place for place, role in enumerate(positions)}
         numbers = [
@@ -180,6 +180,10 @@ class Table:
         is_wrong = pl.col(role).is_not_null() & (parsed.is_null() | (parsed < 0))
         self.refuse(rows, is_wrong, f"the {role} is {{{role}}}, not a number of 0 or more")
         return rows.with_columns(parsed)
+
+
+def _filled_width(row: list[str]) -> int:
+    return max(at for at, cell in enumerate(row, 1) if cell.strip())
 
 
 def is_number(text: str) -> bool:

@@ -26,9 +26,16 @@ def read_recipes(warehouse: Warehouse, min_count: int) -> Recipes:
         [min_count],
     )
     return {
-        word: [("base", base), *(("auxiliary", lemma) for lemma in auxiliaries)]
+        word: [("base", base), *(("auxiliary", name) for name in _names(word, auxiliaries))]
         for word, base, auxiliaries in rows
     }
+
+
+def _names(word: str, lemmas: list[str]) -> list[str]:
+    """The last auxiliary shows its inflection, or 行かなく would have the parts of 行かない."""
+    if not lemmas or word.endswith(("た", "だ") if lemmas[-1] == "た" else lemmas[-1]):
+        return lemmas
+    return [*lemmas[:-1], f"{lemmas[-1]}-{word[-1]}"]
 
 
 @dataclass(frozen=True)

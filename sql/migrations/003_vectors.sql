@@ -30,7 +30,8 @@ CREATE TABLE vectors (
 
 -- One row per part of a composed model. A verb's or adjective's vector is the sum of its parts.
 -- kind: base, auxiliary or own.
--- name: The base form, the auxiliary's lemma, or the word whose own part this is.
+-- name: The base form, the word whose own part this is, or the auxiliary's lemma. One that ends a
+--     word in an inflected form also has its last character: ない-く for 行かなく.
 -- vector: The part's vector.
 CREATE TABLE vector_parts (
     step_id INTEGER NOT NULL,

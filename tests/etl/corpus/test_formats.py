@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from kotokura.etl import limits
 from kotokura.etl.corpus import formats, markup
+from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import CorpusSettings
 from kotokura.warehouse import KotokuraError
 from tests.samples import dump, serving, words_in
@@ -66,6 +67,10 @@ def test_wikiextractor_output_is_not_read_as_xml(warehouse, file):
     path = file('<doc id="1" title=""猫"の話">\nR&D は 1 < 2<br>犬\n</doc>\n', "wiki_00")
     assert words_in(warehouse, path) == ["R", "&", "D", "は", "1", "<", "2", "犬"]
     assert warehouse.column("SELECT title FROM documents") == ['"猫"の話']
+
+
+def test_markup_that_stays_is_remarked(warehouse, file):
+    assert "HTML markup stays" in load_text(warehouse, [file("猫と<b>犬</b>", "a.txt")]).notes[-1]
 
 
 def test_a_folder_is_read_in_order_without_hidden_files(warehouse, file):

@@ -56,6 +56,7 @@ SAME = {
     "trailing.csv": CLEAN.replace("12", "１２,,"),
     "joined.csv": CLEAN.replace("髙い", "\ufeffstimulus,target,weight\n髙い"),
     "headerless.txt": "猫 犬 12.000\n髙い ①番 3.000\n",
+    "padded.tsv": "猫\0\t犬\t12\t\n髙い\t①番\t3\t\n",
     "a.xlsx": workbook([["調査"], [], ["刺激語", "反応語", "人数"], *ROWS]),
     "a.parquet": parquet(CLEAN),
 }

@@ -8,6 +8,7 @@ from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import Corpus
 from kotokura.etl.example.text import generate_text
 from kotokura.etl.vectors import kernel, lanes
+from kotokura.etl.vectors.composition import read_recipes
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.train import train
 from kotokura.etl.vectors.training_text import read_training_text
@@ -122,6 +123,16 @@ def test_composed_vectors_are_the_sums_of_their_stored_parts(corpus):
     assert corpus.rows("SELECT base, own_size FROM own_part_sizes WHERE word = '書かない'") == [
         ("書く", pytest.approx(np.linalg.norm(parts["own"]), rel=1e-4))
     ]
+
+
+def test_an_inflected_auxiliary_is_a_part_of_its_own(warehouse, file):
+    load_text(warehouse, [file("行かない。行かなくなる。読んだ。行かなかった。", "a.txt")])
+    recipes = read_recipes(warehouse, 1)
+    names = [
+        [name for _, name in recipes[word]]
+        for word in ("行かない", "行かなく", "読んだ", "行かなかった")
+    ]
+    assert names == [["行く", "ない"], ["行く", "ない-く"], ["読む", "た"], ["行く", "ない", "た"]]
 
 
 def test_no_word_of_a_huge_sentence_is_left_out_of_training(warehouse, file, tmp_path):

@@ -1,0 +1,84 @@
+"""Runs the manual's commands, SQL and Python. A block marked `not run` is only parsed."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+
+from docs.generate import PAGES
+from kotokura.cli.main import app
+from kotokura.etl.example.text import generate_text
+from tests.etl.norms.test_sheets import fill_in
+
+ROOT = Path(__file__).parents[1]
+MANUAL = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+BLOCK = re.compile(r"(<!-- not run -->\n)?```(sh|sql|python)\n(.*?)```", re.S)
+
+
+def commands(block):
+    """A quoted argument may run over several lines."""
+    lines = re.findall(r'(?m)^kotokura ((?:[^"\n]|"[^"]*")*)', block.replace("\\\n", ""))
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def parse(arguments):
+    command, rest = typer.main.get_command(app), list(arguments)
+    while hasattr(command, "commands"):
+        command = command.commands[rest.pop(0)]
+    return command.make_context("kotokura", rest)
+
+
+@pytest.fixture
+def readers_files(file):
+    text, words = generate_text().sentences, [f"語{n}" for n in range(30)]
+    file("\n".join(text[:9000]), "texts/a.txt")
+    file("\n".join(text[9000:18_000]), "novels/a.txt")
+    file("書く 1 0\n読む 0 1\n", "published.vec")
+    file("word1,word2,average\n猫,犬,6.5\n", "ratings.csv")
+    for name, column in (
+        ("familiarity", "familiarity"),
+        ("thesaurus", "category"),
+        ("dictionary", "definition"),
+    ):
+        file(f"word,{column}\n" + "".join(f"{word},6\n" for word in words), f"{name}.csv")
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_examples_run(page, readers_files, demo, demo_file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(demo_file, "demo.duckdb")
+    if page.name == "tutorial.md":
+        monkeypatch.setenv("KOTOKURA_DB", "demo.duckdb")
+    for is_skipped, language, block in BLOCK.findall(page.read_text()):
+        if language == "python":
+            exec(block, {})
+        elif language == "sql" and not is_skipped:
+            assert all(demo.rows(query) for query in block.split(";")[:-1]), block
+        for arguments in commands(block):
+            given = parse(arguments).params
+            if not is_skipped:
+                assert not app(arguments, standalone_mode=False)
+            if arguments[0] == "sheets" and "subjects" in given:
+                answers = ["1"] if "study" in given else ["犬", "いぬ", "猫"]
+                for number, sheet in enumerate(sorted(Path(given["to"]).rglob("*.csv"))):
+                    fill_in(sheet, answers[number % len(answers)])
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if heading:
+            titles = re.findall(r"(?m)^#+ (.*)", linked.read_text())
+            assert heading in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in titles
+            ]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_references_are_current(name):
+    assert (ROOT / "docs/reference" / name).read_text() == PAGES[name](), "run `make docs`"
