@@ -16,7 +16,7 @@ from kotokura.warehouse import KotokuraError
 
 _NUMBERS_PER_BLOCK = 4_000_000
 _NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
-_HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*")
+_HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*", re.A)
 
 
 def is_binary(start: bytes) -> bool:
