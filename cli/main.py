@@ -1,6 +1,8 @@
 """The entry point: gathers the commands, and turns a user's mistake into one message."""
 
+import errno
 import io
+import os
 import pkgutil
 import signal
 import sys
@@ -37,6 +39,8 @@ def _message(error: Exception) -> str | None:
     """None for a fault of the program, which keeps its traceback."""
     import duckdb
 
+    if os.strerror(errno.ENOSPC) in str(error):
+        return "The disk is full. Nothing that was stored is lost: free some space and try again."
     if isinstance(error, KotokuraError):
         return str(error)
     if isinstance(error, duckdb.OutOfMemoryException | MemoryError):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import io
 import math
+import tempfile
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -18,7 +20,14 @@ ROWS, _CELL_CHARACTERS, _NAME_CHARACTERS = 1_048_576, 32_767, 31
 
 class Workbook:
     def __init__(self, path: Path) -> None:
-        self.book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent})
+        # xlsxwriter tidies up only when all goes well, so it gets a folder and a buffer of ours.
+        self._path, self._packed, self._folder = (
+            path,
+            io.BytesIO(),
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True),
+        )
+        options = {"constant_memory": True, "tmpdir": self._folder.name}
+        self.book = xlsxwriter.Workbook(self._packed, options)
         # A fixed date, so that the same rows give the same bytes.
         self.book.set_properties({"created": datetime(2000, 1, 1)})
         self.bold = self.book.add_format({"bold": True})
@@ -28,10 +37,12 @@ class Workbook:
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
-            self.book.close()
-        except xlsxwriter.exceptions.FileCreateError as error:
-            raise error.args[0] from None
+        with self._folder:
+            try:
+                self.book.close()
+            except xlsxwriter.exceptions.FileCreateError as error:
+                raise error.args[0] from None
+        self._path.write_bytes(self._packed.getvalue())
 
     def sheet(self, name: str) -> Any:
         """Under the nearest name that Excel allows."""

@@ -156,7 +156,12 @@ def test_a_dead_worker_gets_a_message_and_leaves_no_process(start, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "command", ["load corpus other.txt --replace", "export tokens --to tokens.csv"]
+    "command",
+    [
+        "load corpus other.txt --replace",
+        "export tokens --to tokens.csv",
+        "export tokens --to a.xlsx",
+    ],
 )
 def test_a_disk_that_takes_no_more_loses_nothing(start, tmp_path, command):
     import resource
