@@ -80,10 +80,11 @@ def _stream(warehouse: Warehouse, rows: DuckDBPyRelation, form: Format, verbatim
 
 
 def number(value: float) -> str:
-    """Three decimals, or two digits of a number too small for that."""
+    """Three decimals, or as many as it takes to show a digit."""
     if not math.isfinite(value) or value == 0:
         return f"{value:g}"
-    return f"{value:.3f}" if abs(value) >= 0.001 else f"{value:.2g}"
+    places = max(3, -math.floor(math.log10(abs(value))))
+    return f"{value:.{places}f}" if places < 7 else f"{value:.1e}"
 
 
 def with_interval(value: float | None, low: float | None, high: float | None) -> str:

@@ -11,8 +11,15 @@ from kotokura.warehouse import Warehouse, catalogue
 
 Kind = Literal[
     "corpus", "model", "pair-set", "analogies", "study", "recollection", "relevancy", "spellings",
-    "exclusion", "design", "lexicon", "thesaurus", "definitions", "retrieval",
+    "exclusion", "design", "lexicon", "thesaurus", "definitions", "retrieval", "vectors", "pairs",
 ]  # fmt: skip
+# The words of `load` work too.
+_STORED_AS = {
+    "thesaurus": "lexicon",
+    "definitions": "lexicon",
+    "vectors": "model",
+    "pairs": "pair-set",
+}
 
 
 @app.command()
@@ -36,7 +43,7 @@ def drop(
     exclusion, design, lexicon or retrieval. `drop recollection S` removes all of a study's batches,
     and `drop recollection S/BATCH` one.
     """
-    stored_as = "lexicon" if kind in ("thesaurus", "definitions") else kind
+    stored_as = _STORED_AS.get(kind, kind)
     with Target(db).open(create=False) as warehouse:
         dropped = warehouse.drop(catalogue.steps_named(warehouse, stored_as, name))
     note(f"Dropped {', '.join(dropped)}.")

@@ -31,6 +31,12 @@ def is_form(table: Table, settings: NormSettings) -> bool:
 
 def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
     """`line`, `subject`, `stimulus` (the column's header) and `answer`."""
+    if not table.header:
+        raise table.error(table.header_line, "one row per subject needs a header of questions")
+    kept = set(map(header_key, settings.keep_columns))
+    table.places = {
+        r: at for r, at in table.places.items() if header_key(table.header[at]) not in kept
+    }
     questions = _questions(table, settings)
     number = pl.int_range(1, pl.len() + 1).cast(pl.String)
     subject = table.cell(table.places["subject"]) if "subject" in table.places else number

@@ -18,6 +18,11 @@ def read_batch(path: Path, kind: WeightKind, settings: NormSettings) -> Batch:
     is_form = settings.wide or settings.ignore_columns
     table = Table(path, settings.table, known, () if is_form else ("stimulus", "target", "weight"))
     chosen = dict(settings.table.columns)
+    keys = [roles.header_key(name) for name in table.header]
+    if "weight" not in chosen and {"response", "n"} <= set(keys):
+        # In the Small World of Words' tables of strengths, N is the total and R1 or R123 the count.
+        for at in (at for at, key in enumerate(keys) if key in ("r1", "r123")):
+            table.places |= {"weight": at, "out_of": keys.index("n")}
     # A file that has both is raw answers, unless the user points at its weights.
     is_raw = (
         "weight" not in chosen

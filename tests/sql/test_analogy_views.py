@@ -81,6 +81,15 @@ def test_the_five_tests_of_the_findings(demo, points):
     )
 
 
+def test_the_spread_has_a_jackknife_interval(demo, points):
+    sums = np.array([np.nansum(points, 1), np.nansum(points, 0)])
+    logs = [np.log(np.divide(*np.delete(sums, at, 1).std(axis=1))) for at in range(100)]
+    [(ratio, high)] = demo.rows(f"SELECT ratio, ratio_high FROM score_spreads WHERE {RUN}")
+    assert np.log(high / ratio) == pytest.approx(
+        stats.t.ppf(0.975, 99) * np.sqrt(99 * np.var(logs)), rel=1e-3
+    )
+
+
 def test_agreement_with_the_papers_table(demo):
     paper = dict(demo.rows("SELECT word, score_sum FROM published_entanglement"))
     both = [

@@ -72,6 +72,18 @@ def test_an_excluded_subject_is_kept_and_can_count_again(load, warehouse):
     assert load(FIRST, "a.csv") == everyone
 
 
+def test_a_stated_number_of_subjects_shrinks_by_those_excluded(load, warehouse):
+    assert load(FIRST, out_of=10)["猫犬"] == (1, 10)
+    exclude(warehouse, "s", ["2"])
+    assert load(FIRST, out_of=10) == {"猫犬": (1, 9)}
+
+
+def test_a_subject_who_answered_nothing_at_all_was_not_there(load):
+    form = "ID," + ",".join("abcdefghij") + "\n1,x\n2\n"
+    assert load(form) == {"ax": (1, 1)}
+    assert "Not counted: 1 subjects" in load.notes
+
+
 def test_suggested_spellings_merge_without_losing_what_was_written(load, warehouse, tmp_path):
     answers = "subject,cue,response\n1,猫,犬\n2,猫,犬、いぬ\n3,猫,イヌ\n"
     load(answers)

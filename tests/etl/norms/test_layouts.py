@@ -8,6 +8,8 @@ from kotokura.warehouse import KotokuraError
 WEIGHTS = {"猫犬": (2, 3), "猫魚": (1, 3), "海青": (1, 3)}
 LAYOUTS = {
     "counts": "stimulus,target,weight,out_of\n猫,犬,2,3\n猫,魚,1,3\n海,青,1,3\n",
+    "swow counts": "cue\tresponse\tR1\tN\tR1.Strength\n猫\t犬\t2\t3\t.7\n猫\t魚\t1\t3\t.3\n"
+    "海\t青\t1\t3\t.3\n",
     "long": "subject,cue,response\n1,猫,犬\n1,猫,魚\n1,猫,犬\n2,猫,犬 \n3,猫,\n"
     "1,海,青\n2,海,\n3,海,\n",
     "swow": "participantID,age,cue,R1,R2,R3\n1,20,猫,犬,魚,No more responses\n2,21,猫,犬,,\n"

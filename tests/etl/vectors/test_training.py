@@ -7,7 +7,7 @@ from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import Corpus
 from kotokura.etl.example.text import generate_text
-from kotokura.etl.vectors import kernel, lanes
+from kotokura.etl.vectors import batched, fitting, kernel, lanes
 from kotokura.etl.vectors.composition import read_recipes
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.train import train
@@ -133,6 +133,17 @@ def test_an_inflected_auxiliary_is_a_part_of_its_own(warehouse, file):
         for word in ("行かない", "行かなく", "読んだ", "行かなかった")
     ]
     assert names == [["行く", "ない"], ["行く", "ない-く"], ["読む", "た"], ["行く", "ない", "た"]]
+
+
+def test_the_settings_reach_the_kernel(corpus, tmp_path):
+    settings = TrainingSettings(context="preceding", window=3, epochs=2)
+    text = read_training_text(corpus, 5, tmp_path)
+    plan = batched.plan_for(fitting.untrained(text, settings, 1), settings, 1)
+    assert (plan.before, plan.after, plan.negative) == (3, 0, 25)
+    jobs = [job for _, job in batched._jobs(text, settings, 1e-4)]
+    spans, rates = (np.concatenate([job[part] for job in jobs]) for part in (0, 1))
+    assert sorted(spans[:, 0]) == sorted([*text.starts[:-1]] * 2)
+    assert rates[[0, len(rates) // 2, -1]] == pytest.approx([0.025, 0.01255, 1e-4], rel=0.01)
 
 
 def test_no_word_of_a_huge_sentence_is_left_out_of_training(warehouse, file, tmp_path):
