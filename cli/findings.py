@@ -1,15 +1,17 @@
 """The findings in plain words, for the terminal and the page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
 from kotokura.cli.messages import note, printable
-from kotokura.cli.printing import number, print_table, print_wrapped, with_interval
+from kotokura.cli.printing import number, print_rows, print_table, print_wrapped, with_interval
 from kotokura.warehouse import Warehouse, catalogue
 from kotokura.warehouse.catalogue import Filters
 
 Record = dict[str, Any]
+
+_MOST_RUNS = 6
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,12 @@ def records(warehouse: Warehouse, name: str, filters: Filters = Filters()) -> li
     return [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
 
 
-def sections(warehouse: Warehouse, filters: Filters = Filters()) -> list[Section]:
-    tests = records(warehouse, "findings", filters)
+def sections(
+    warehouse: Warehouse, filters: Filters = Filters(), *, with_analogies: bool = True
+) -> list[Section]:
+    tests = [
+        each for each in records(warehouse, "findings", filters) if with_analogies or each["study"]
+    ]
     found = []
     scores = records(warehouse, "analogy_scores") if any(t["pair_set"] for t in tests) else []
     for (model, pair_set), group in groupby(tests, lambda test: (test["model"], test["pair_set"])):
@@ -43,6 +49,8 @@ def sections(warehouse: Warehouse, filters: Filters = Filters()) -> list[Section
         summary = [
             f"{gold['relation']}: {gold['pairs']:,} gold pairs for {gold['stimuli']:,} stimuli"
             + (f", by {gold['basis']} alone." if gold["basis"] != "both" else ".")
+            + f" Repeated pairs that nobody has judged: {gold['unjudged'] or 0:,}."
+            * bool(gold["unjudged"])
             for gold in records(
                 warehouse, "gold_counts", Filters(None, None, None, study, filters.relation)
             )
@@ -73,7 +81,17 @@ def _score(warehouse: Warehouse, score: Record) -> list[str]:
 
 
 def print_findings(warehouse: Warehouse, filters: Filters = Filters()) -> None:
-    found = sections(warehouse, filters)
+    runs = records(warehouse, "analogy_runs", replace(filters, method=None))
+    is_crowded = sum(run["method"] == "3cosadd" for run in runs) > _MOST_RUNS and not (
+        filters.study or filters.relation
+    )
+    if is_crowded:
+        scores = catalogue.select(warehouse, "analogy_scores", filters).filter("method = '3cosadd'")
+        shown = "pair_set, model, COLUMNS('^mean_points'), baseline, coverage, caveat"
+        print_rows(warehouse, scores.project(shown), "table", 0, is_report=True)
+        print()
+        note("To test the paper's claims, choose a few of these with --model and --pair-set.")
+    found = sections(warehouse, filters, with_analogies=not is_crowded)
     if notice := catalogue.generated_notice(warehouse):
         print(printable(notice) + "\n")
     for section in found:
@@ -85,7 +103,7 @@ def print_findings(warehouse: Warehouse, filters: Filters = Filters()) -> None:
         print()
     if found:
         note("Intervals are 95%. `kotokura report findings` also says what each estimate measures.")
-    else:
+    elif not is_crowded:
         note("No findings yet. `kotokura status` says what to run next.")
 
 

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from kotokura.etl.progress import Progress
 from kotokura.warehouse import Outcome
@@ -61,7 +61,6 @@ def progress_bars() -> Iterator[Progress]:
         console=console,
         transient=True,
         redirect_stdout=False,
-        disable=not console.is_terminal,
     )
     current: dict[str, bars.TaskID] = {}
     last_line = time.monotonic()
@@ -77,5 +76,5 @@ def progress_bars() -> Iterator[Progress]:
             last_line = time.monotonic()
             note(f"{task}: {done / total:.0%}" if total else f"{task}...")
 
-    with display:
+    with display if console.is_terminal else nullcontext():
         yield update

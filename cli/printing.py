@@ -68,15 +68,10 @@ def _stream(warehouse: Warehouse, rows: DuckDBPyRelation, form: Format, verbatim
             writing.write_json(warehouse, rows, path)
         else:
             writing.write_csv(warehouse, rows, path, verbatim=verbatim, for_excel=False)
-        has_guard = False
+            if not verbatim and writing.has_guards(path):
+                note(export.GUARD_NOTE)
         with path.open("rb") as file:
-            while block := file.read(1 << 20) + file.readline():
-                has_guard = has_guard or (
-                    b"'" in block and bool(re.search(rb"(?m)(^|,)\"?'", block))
-                )
-                sys.stdout.buffer.write(block)
-    if has_guard and form == "csv" and not verbatim:
-        note(export.GUARD_NOTE)
+            shutil.copyfileobj(file, sys.stdout.buffer)
 
 
 def number(value: float) -> str:

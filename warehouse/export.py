@@ -46,7 +46,7 @@ def export_files(
     if is_file and len(names) != 1:
         raise KotokuraError(f"{to} can hold one table or view. Name one, or export to a folder.")
     suffix = to.suffix.lower() if is_file else ".parquet" if parquet else ".csv"
-    written = 0
+    written, has_guards = 0, False
     for name, rows in _chosen(warehouse, names, filters).items():
         path = to if is_file else to / (file_name(name) + suffix)
         # An empty view still replaces an earlier export of it, which would now be stale.
@@ -56,13 +56,14 @@ def export_files(
                 count = writing.write_parquet(warehouse, rows, draft)
             else:
                 count = writing.write_csv(warehouse, rows, draft, verbatim=verbatim)
+                has_guards = has_guards or (not verbatim and writing.has_guards(draft))
             if count or is_wanted:
                 written += 1
             else:
                 draft.unlink()
     label_as_generated(warehouse, to)
     notes = [f"Wrote {to}." if is_file else f"Wrote {written} files to {to}."]
-    return notes + [GUARD_NOTE] * (suffix == ".csv" and not verbatim)
+    return notes + [GUARD_NOTE] * has_guards
 
 
 def file_name(text: str) -> str:

@@ -80,7 +80,9 @@ def changes(connection: DuckDBPyConnection, stored: int, step: Step) -> str | No
         return None
     old, new = json.loads(settings), json.loads(step.settings_json)
     changed = [f"{key} {old.get(key)}, not {new[key]}" for key in new if old.get(key) != new[key]]
-    return "with " + "; ".join(changed) if changed else "from other input"
+    return (
+        "with " + "; ".join(changed) if changed and old.keys() == new.keys() else "from other input"
+    )
 
 
 def delete(connection: DuckDBPyConnection, step_ids: Sequence[int]) -> tuple[str, ...]:

@@ -182,10 +182,11 @@ class Warehouse:
             if not changes:
                 return Outcome(stored, str(step), reused=True)
             if not replace:
+                is_named = step.kind in ("model", "lexicon", "pair-set")
                 raise KotokuraError(
                     f"{self.path.name} already holds {step}, made {changes}. Add --replace to"
                     " drop it and the results computed from it, or keep both with another"
-                    f" {'--db' if step.kind == 'corpus' else 'name or --db'}."
+                    f" {'--name or --db' if is_named else '--db'}."
                 )
         started = time.perf_counter()
         with self.transaction():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 import tempfile
+import traceback
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -41,6 +42,8 @@ class Workbook:
             try:
                 self.book.close()
             except xlsxwriter.exceptions.FileCreateError as error:
+                # Lets go of xlsxwriter's half-written archive while its buffer is still open.
+                traceback.clear_frames(error.__traceback__)
                 raise error.args[0] from None
         self._path.write_bytes(self._packed.getvalue())
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,13 @@ def write_csv(
     if not written:
         path.write_bytes(header.getvalue().encode())
     return written
+
+
+def has_guards(path: Path) -> bool:
+    """Whether a cell of this CSV file starts with an apostrophe."""
+    with path.open("rb") as file:
+        blocks = iter(lambda: file.read(1 << 20) + file.readline(), b"")
+        return any(b"'" in block and re.search(rb"(?m)(^|,)\"?'", block) for block in blocks)
 
 
 def write_json(warehouse: Warehouse, rows: DuckDBPyRelation, path: Path) -> int:

@@ -37,6 +37,10 @@ def _add_loader(kind: WeightKind, summary: str) -> None:
         ] = None,
         append: Annotated[bool, typer.Option("--append", help="Add more subjects.")] = False,
         replace: Replace = False,
+        new_subjects: Annotated[
+            bool,
+            typer.Option("--new-subjects", help="Append even answers that look like a batch's."),
+        ] = False,
         wide: Annotated[bool, _form("Read it so, if that cannot be told.", "--wide")] = False,
         ignore_column: Annotated[list[str] | None, _form("Not a question. Repeatable.")] = None,
         keep_column: Annotated[
@@ -57,6 +61,7 @@ def _add_loader(kind: WeightKind, summary: str) -> None:
                 settings,
                 append=append,
                 replace=replace,
+                new_subjects=new_subjects,
                 progress=progress,
             )
         show(*outcomes)

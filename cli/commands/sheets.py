@@ -103,6 +103,9 @@ def relevancy(
     list_size: Annotated[
         int, typer.Option(min=1, help="Most pairs on a sheet.")
     ] = defaults.LIST_SIZE,
+    append: Annotated[
+        bool, typer.Option("--append", help="Only pairs that late subjects have made repeated.")
+    ] = False,
     replace: Replace = False,
     db: Database = DEFAULT_DB,
 ) -> None:
@@ -120,6 +123,7 @@ def relevancy(
             controls=controls,
             subjects=subjects,
             list_size=list_size,
+            append=append,
             replace=replace,
             progress=progress,
         )

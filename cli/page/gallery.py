@@ -10,8 +10,15 @@ _MOST_PAIRS = 150
 
 
 def focus(warehouse: Warehouse, filters: Filters) -> Filters | None:
-    """The run to show in detail: of those chosen, preferably the first by 3cosadd on negation."""
-    runs = [run for run in records(warehouse, "analogy_runs", filters) if run["answered"]]
+    """The run to show in detail: of those chosen, preferably the first by 3cosadd on negation.
+
+    One with the words for under half of its questions would only look like a poor model.
+    """
+    runs = [
+        run
+        for run in records(warehouse, "analogy_runs", filters)
+        if 2 * run["answered"] >= run["questions"]
+    ]
     if not runs:
         return None
     run = min(
@@ -20,7 +27,6 @@ def focus(warehouse: Warehouse, filters: Filters) -> Filters | None:
             run["method"] == "neighbour",
             run["method"] != "3cosadd",
             run["pair_set"] != "negation",
-            2 * run["answered"] < run["questions"],
             run["step_id"],
         ),
     )

@@ -76,10 +76,11 @@ def _find(
     store_pair_set(warehouse, step_id, PairSet(name, pairs, None, "corpus", rule["description"]))
     if passed:
         warehouse.insert("passed_over", step_id, pa.Table.from_pylist(passed))
-    of_top = min(settings.verbs, len(candidates)) - sum(
-        word in word_of.values() for word, *_ in candidates[: settings.verbs]
+    of_top = warehouse.value("SELECT passed_over FROM pair_selection WHERE pair_set = ?", [name])
+    yield (
+        f"{len(pairs)} pairs."
+        + f" Of as many commonest words, {of_top} were passed over." * bool(of_top)
     )
-    yield f"{len(pairs)} pairs; {of_top} of the commonest words were passed over."
     if name == "negation" and len(pairs) < min(FEWEST_VERBS, settings.verbs):
         yield what_is_needed(FEWEST_VERBS, settings)
 

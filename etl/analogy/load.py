@@ -48,7 +48,8 @@ def load_pairs(
 
 def _store(warehouse: Warehouse, pair_set: PairSet, step_id: int) -> Iterator[str]:
     store_pair_set(warehouse, step_id, pair_set)
-    yield f"{len(pair_set.pairs):,} pairs, the first {pair_set.pairs[0][0]} → {pair_set.pairs[0][1][0]}."
+    word, answers = pair_set.pairs[0]
+    yield f"{len(pair_set.pairs):,} pairs, the first {word} → {answers[0]}."
 
 
 def _word(text: str) -> str:

@@ -71,7 +71,8 @@ def _download(url: str) -> Iterator[Any]:
     import urllib3
 
     # Wikimedia refuses clients that do not say what they are.
-    agent = f"kotokura/{version('kotokura')} (word vector research; reads one corpus file)"
+    contact = os.environ.get("KOTOKURA_CONTACT", "reads one corpus file")
+    agent = f"kotokura/{version('kotokura')} (word vector research; {contact})"
     headers = {"User-Agent": agent, "Accept-Encoding": "identity"}
     try:
         with requests.get(url, headers=headers, stream=True, timeout=60) as response:

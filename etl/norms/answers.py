@@ -10,43 +10,16 @@ from kotokura.etl.tables.keying import keys_of, with_keys
 from kotokura.etl.tables.roles import NUMBERED_TARGET, header_key
 from kotokura.warehouse import KotokuraError
 
-# What the Small World of Words writes in place of a response.
-_MARKERS = ("no more responses", "unknown word")
+# What the Small World of Words, and people, write in place of a response.
+_MARKERS = (
+    "no more responses", "unknown word", "特になし", "特に無し", "思いつかない", "思いつきません",
+    "-", "−", "―", "ー", "?", "",
+)  # fmt: skip
 _JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー々]"
-_YES = (
-    "1",
-    "1.0",
-    "yes",
-    "y",
-    "true",
-    "はい",
-    "○",
-    "◯",
-    "〇",
-    "◎",
-    "⭕",
-    "o",
-    "有",
-    "あり",
-    "ある",
-)
-_NO = (
-    "0",
-    "0.0",
-    "no",
-    "n",
-    "false",
-    "いいえ",
-    "×",
-    "✕",
-    "✖",
-    "✗",
-    "❌",
-    "x",
-    "無",
-    "なし",
-    "ない",
-)
+_BREAKS = "、､，,;；。"
+_YES = ("1", "1.0", "yes", "y", "true", "はい", "有", "あり", "ある", *"○◯〇◎⭕o")
+_NO = ("0", "0.0", "no", "n", "false", "いいえ", "無", "なし", "ない", *"×✕✖✗❌x")
+_NAMES = ("氏名", "名前", "お名前", "name", "email", "メールアドレス")
 
 
 def read_responses(table: Table, settings: NormSettings) -> Batch:
@@ -57,13 +30,18 @@ def read_responses(table: Table, settings: NormSettings) -> Batch:
         rows = forms.answers_by_column(table, settings).rename({"answer": "target"})
     else:
         table.require("stimulus", *["target"] * (not numbered))
-        places = sorted(
-            {*numbered, *([table.places["target"]] if "target" in table.places else [])}
+        places = {*numbered, *(at for role, at in table.places.items() if role == "target")}
+        # People go on writing to the right of the last column.
+        places |= {
+            at for at, name in enumerate(table.header) if at > max(places) and not name.strip()
+        }
+        rows = _long_rows(
+            table, places, "stimulus", cells=pl.concat_list(map(table.cell, sorted(places)))
         )
-        cells = pl.concat_list(map(table.cell, places)).list.drop_nulls()
-        rows = table.filled("stimulus", *_subject(table), cells=cells)
-        rows = rows.with_columns(target=pl.col("cells")).explode("target", empty_as_null=True)
-    if "subject" not in rows.columns:
+        rows = rows.with_columns(target=pl.col("cells").list.drop_nulls()).explode(
+            "target", empty_as_null=True
+        )
+    if is_anonymous := "subject" not in rows.columns:
         if settings.out_of is None:
             raise KotokuraError(
                 f"{table.path} has no column for the subject or for a count, so it does not say"
@@ -71,21 +49,26 @@ def read_responses(table: Table, settings: NormSettings) -> Batch:
                 " subject=HEADER or --column weight=HEADER."
             )
         rows = rows.with_columns(subject=pl.format("line {}", "line"))
+        table.notes.append("With no subject column, each row is taken for another person.")
     rows = with_relation(table, rows, settings).with_columns(target=_separate(pl.col("target")))
     notes = count_of(rows, pl.col("target").list.len() > 1, "Cells split into several words")
     rows = with_keys(
         _trim_subjects(rows.explode("target", empty_as_null=True)), "stimulus", "target"
     )
+    is_marker = pl.col("target_key").is_in(_MARKERS)
+    notes += count_of(
+        rows, is_marker, "Marks of no answer, such as 特になし, which count as blanks"
+    )
     answered = ("relation", "subject", "stimulus_key")
     rows = rows.with_columns(
-        target_key=pl.when(~pl.col("target_key").is_in([*_MARKERS, ""])).then("target_key"),
+        target_key=pl.when(~is_marker).then("target_key"),
         position=pl.int_range(1, pl.len() + 1).over(answered),
     )
     again = pl.col("target_key").is_not_null() & ~pl.struct(*PAIR, "subject").is_first_distinct()
     notes += count_of(rows, again, "Words that a subject wrote again, and that count once")
     if settings.out_of is not None:
-        _check_out_of(table, rows, settings.out_of)
-    return Batch("responses", rows, notes, settings.out_of)
+        _check_out_of(table, rows, settings.out_of, is_anonymous)
+    return Batch("responses", rows, notes, settings.out_of, is_anonymous)
 
 
 def _separate(cell: pl.Expr) -> pl.Expr:
@@ -93,15 +76,15 @@ def _separate(cell: pl.Expr) -> pl.Expr:
     for _ in range(2):  # Twice, since neighbouring matches share a character.
         cell = cell.str.replace_all(rf"({_JAPANESE})\s+({_JAPANESE})", "$1\n$2")
         cell = cell.str.replace_all(r"(\d),(\d{3})", "$1\0$2")
-    words = cell.str.extract_all(r"[^、､，,;；\n]*[^、､，,;；\s][^、､，,;；\n]*")
+    words = cell.str.extract_all(rf"[^{_BREAKS}\n]*[^{_BREAKS}\s][^{_BREAKS}\n]*")
     return words.list.eval(pl.element().str.replace_all("\0", ",", literal=True))
 
 
-def _check_out_of(table: Table, rows: pl.DataFrame, out_of: float) -> None:
+def _check_out_of(table: Table, rows: pl.DataFrame, out_of: float, is_anonymous: bool) -> None:
     if out_of % 1:
         raise KotokuraError(f"--out-of {out_of:g} is not a whole number of subjects.")
     # Without a subject column, only one pair's rows are surely different people.
-    group = PAIR if rows["subject"][0].startswith("line ") else PAIR[:2]
+    group = PAIR if is_anonymous else PAIR[:2]
     counted = rows.with_columns(asked=pl.col("subject").n_unique().over(group))
     cause = "{asked} subjects answered {stimulus}, more than --out-of gives"
     table.refuse(counted, pl.col("asked") > out_of, cause)
@@ -112,9 +95,9 @@ def read_judgments(table: Table, settings: NormSettings) -> Batch:
         rows = forms.with_pairs(table, forms.answers_by_column(table, settings))
     else:
         table.require("stimulus", "target", "judgment")
-        rows = table.filled("stimulus", "target", *_subject(table))
+        rows = _long_rows(table, set(), "stimulus", "target")
     rows = with_keys(with_relation(table, rows, settings), "stimulus", "target")
-    if "subject" not in rows.columns:
+    if is_anonymous := "subject" not in rows.columns:
         rows = rows.with_columns(subject=pl.int_range(1, pl.len() + 1).over(PAIR).cast(pl.String))
     meanings = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
     rows = _trim_subjects(rows).with_columns(
@@ -132,11 +115,21 @@ def read_judgments(table: Table, settings: NormSettings) -> Batch:
     again = ~pl.struct(*PAIR, "subject").is_first_distinct()
     notes = count_of(rows, again, "Pairs that a subject judged again, and that give their mean")
     notes += count_of(rows, pl.col("judgment").is_null(), "Blanks, which lower out_of")
-    return Batch("judgments", rows, notes)
+    return Batch("judgments", rows, notes, is_anonymous=is_anonymous)
 
 
-def _subject(table: Table) -> list[str]:
-    return ["subject"] * ("subject" in table.places)
+def _long_rows(table: Table, answers: set[int], *required: str, **more: pl.Expr) -> pl.DataFrame:
+    """People's names tell subjects apart, but only a number is stored for each."""
+    keys = [header_key(name) for name in table.header]
+    if "subject" in table.places:
+        required = (*required, "subject")
+    elif names := [at for at, key in enumerate(keys) if key in _NAMES]:
+        table.refuse(table.rows, table.cell(names[0]).is_null(), "the subject is blank")
+        more["subject"] = table.cell(names[0]).str.strip_chars().rank("dense").cast(pl.String)
+    read = {*answers, *table.places.values()}
+    if unread := [name for at, name in enumerate(table.header) if name.strip() and at not in read]:
+        table.notes.append(f"Columns not stored: {', '.join(unread)[:200]}.")
+    return table.filled(*required, strays=0, **more)
 
 
 def _trim_subjects(rows: pl.DataFrame) -> pl.DataFrame:

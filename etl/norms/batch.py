@@ -29,6 +29,7 @@ class Batch:
     rows: pl.DataFrame
     notes: list[str] = field(default_factory=list)
     out_of: float | None = None
+    is_anonymous: bool = False
 
     @cached_property
     def relations(self) -> list[str]:

@@ -22,6 +22,10 @@ def read_counts(table: Table, kind: WeightKind, settings: NormSettings) -> Batch
     is_later = ~pl.struct(PAIR).is_first_distinct()
     if kind == "relevancy":
         what = "Rows that judge an earlier row's pair again, and give their mean"
+        if "subject" in table.places:
+            table.notes.append(
+                "Ratings are stored without their subjects, so none can be excluded."
+            )
         return Batch("loaded_weights", rows, count_of(repeats, is_later, what))
     _check_counts(table, rows, repeats)
     what = "Rows added to one that differs only in width, case or spaces"

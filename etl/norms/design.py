@@ -1,6 +1,7 @@
 """Chooses the pairs of Experiment 2, and stores the choice."""
 
 import hashlib
+import itertools
 from collections.abc import Iterator
 from functools import partial
 
@@ -10,7 +11,7 @@ import polars as pl
 from kotokura.etl.norms.batch import PAIR
 from kotokura.etl.norms.settings import Design
 from kotokura.etl.norms.studies import store_words
-from kotokura.warehouse import Outcome, Source, Step, Warehouse
+from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
 
 
 def store_design(
@@ -25,8 +26,53 @@ def store_design(
     source = Source(
         "the recollection weights", hashlib.sha256(recalled.write_csv().encode()).hexdigest()
     )
-    step = Step("design", f"{study}/{relation}", (source,), design, (study_id,))
+    name = f"{study}/{relation}"
+    stored = warehouse.value(
+        "SELECT fingerprint FROM steps WHERE kind = 'design' AND name = ?", [name]
+    )
+    step = Step("design", name, (source,), design, (study_id,))
+    if stored not in (None, step.fingerprint) and warehouse.rows(
+        "FROM relevancy_weights JOIN design_pairs USING (study, relation, stimulus_key, target_key)"
+        " WHERE study = ? AND relation = ? LIMIT 1",
+        [study, relation],
+    ):
+        raise KotokuraError(
+            f"People have judged the design {name}, and another draw would lose its controls. Add"
+            f" --append for sheets of only the pairs that it lacks, or run"
+            f" `kotokura drop design {name}`."
+        )
     return warehouse.run(step, partial(_choose, warehouse, recalled, design), replace=replace)
+
+
+def extend_design(warehouse: Warehouse, study: str, relation: str) -> Outcome | None:
+    """Add the pairs that later subjects have brought to two recollections."""
+    name = f"{study}/{relation}"
+    if (first := warehouse.find("design", name)) is None:
+        raise KotokuraError(f"There is no design {name} to append to. Leave out --append.")
+    pairs = warehouse.query(
+        "SELECT study, relation, stimulus_key, target_key, 'repeated' AS stratum,"
+        " 1.0 AS inclusion_probability FROM recollection_weights"
+        " ANTI JOIN pair_design USING (study, relation, stimulus_key, target_key)"
+        " WHERE study = ? AND relation = ? AND weight > 1 ORDER BY ALL",
+        [study, relation],
+    )
+
+    def work(step_id: int) -> Iterator[str]:
+        warehouse.insert("design_pairs", step_id, pairs)
+        _keep_spellings(warehouse, step_id, study)
+        yield f"{len(pairs):,} more pairs recollected twice or more."
+
+    number = next(n for n in itertools.count(2) if not warehouse.find("design", f"{name}/{n}"))
+    return (
+        warehouse.run(Step("design", f"{name}/{number}", needs=(first,)), work)
+        if len(pairs)
+        else None
+    )
+
+
+def _keep_spellings(warehouse: Warehouse, step_id: int, study: str) -> None:
+    words = warehouse.query("SELECT word FROM study_words WHERE study = ?", [study])
+    store_words(warehouse, step_id, study, words["word"])
 
 
 def _choose(
@@ -48,8 +94,7 @@ def _choose(
             stratum=pl.lit(stratum), inclusion_probability=len(pairs) / max(among, 1)
         )
         warehouse.insert("design_pairs", step_id, chosen)
-    words = warehouse.query("SELECT word FROM study_words WHERE study = ?", [recalled[0, "study"]])
-    store_words(warehouse, step_id, recalled[0, "study"], words["word"])
+    _keep_spellings(warehouse, step_id, recalled[0, "study"])
     yield (
         f"{len(repeated):,} pairs recollected twice or more, {len(sample):,} of {len(once):,}"
         f" recollected once, and {len(controls):,} controls."

@@ -6,7 +6,7 @@ import polars as pl
 
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.tables.columns import Table
-from kotokura.etl.tables.roles import header_key
+from kotokura.etl.tables.roles import NUMBERED_TARGET, header_key
 from kotokura.warehouse import KotokuraError
 
 # About the form or the person. They are never stored, unless `--keep-column` says it is a stimulus.
@@ -14,9 +14,11 @@ _NOT_A_QUESTION = re.compile(
     "timestamp|(?:start|completion|lastmodified|end)(?:time|date)|submitted(?:at)?|e?mail(?:address)?"
     "|username|(?:full|your)?name|id|ipaddress|(?:total)?score|totalpoints|age|gender|sex"
     "|タイムスタンプ|(?:開始|完了|最終変更)時刻|(?:回答|送信)日時|e?メール(?:アドレス)?|ユーザー名"
-    "|ご?氏名|お?名前|学籍番号|スコア|合計点数?|年齢|性別|電話番号"
+    "|ご?氏名|お?名前|学籍番号|スコア|合計点数?"
+    '|[^「『"]*(?:お名前|氏名|年齢|性別|メールアドレス|学籍番号|電話番号|your(?:name|age|e?mail)|howold).*'
 )
 _EMAIL = r"^\s*[\w.+-]+@[\w-]+\.[\w.-]+\s*$"
+_NUMBERING = re.compile(r"^\s*(?:(?:Q|問)\d+[.:：．)）\s]|\d+(?:[.:)]\s|[．：）]))\s*(?=\S)")
 _QUOTED = re.compile(r"[「『“\"\[]([^「『“\"\[\]」』”]+)[」』”\"\]]")
 _BETWEEN = re.compile(r"\s+[-–—/:]\s+|\s*(?:->|[→⇔↔―−－–—：／|、,・\t])\s*|\s*[-/:]\s*|\s+")
 
@@ -26,13 +28,24 @@ def is_form(table: Table, settings: NormSettings) -> bool:
     keys = [header_key(name) for name in table.header]
     has_signs = settings.ignore_columns or "subject" in table.places
     has_signs = has_signs or any(map(_NOT_A_QUESTION.fullmatch, keys))
-    return settings.wide or bool(has_signs and "stimulus" not in table.places)
+    # 刺激 can be a stimulus too, so that header proves nothing without one for the answers.
+    has_answers = table.places.keys() & {"target", "judgment"} or any(
+        map(NUMBERED_TARGET.fullmatch, keys)
+    )
+    is_long = "stimulus" in table.places and (has_answers or "subject" in table.places)
+    return settings.wide or bool(has_signs and not is_long)
 
 
 def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
     """`line`, `subject`, `stimulus` (the column's header) and `answer`."""
     if not table.header:
         raise table.error(table.header_line, "one row per subject needs a header of questions")
+    if "responseid" in map(header_key, table.header):
+        raise table.error(
+            table.header_line,
+            "this is Qualtrics' export, with several header rows. Keep the columns of the"
+            " questions, under one header that names their words, and add --wide",
+        )
     kept = set(map(header_key, settings.keep_columns))
     table.places = {
         r: at for r, at in table.places.items() if header_key(table.header[at]) not in kept
@@ -50,21 +63,35 @@ def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
     )
     table.refuse(rows, pl.col("subject").is_null(), "the subject is blank")
     table.refuse(
-        rows,
-        ~pl.struct("subject", *relation).is_first_distinct(),
-        "the subject {subject} comes again, so this is not one row per subject. Name the columns"
-        " with --column stimulus=HEADER and --column target=HEADER",
+        rows.with_columns(first=pl.col("line").first().over("subject", *relation)),
+        pl.col("first") != pl.col("line"),
+        "the subject {subject} comes again, after line {first}. Delete one of the rows; or if a row"
+        " is one answer, name the columns with --column stimulus=HEADER and --column target=HEADER",
     )
-    quoted = [_QUOTED.findall(table.header[at]) for at in questions]
-    is_worded = all(len(words) == 1 for words in quoted) and "judgment" not in table.roles
-    names = [
-        words[0] if is_worded else table.header[at]
-        for at, words in zip(questions, quoted, strict=True)
-    ]
+    names = [_NUMBERING.sub("", table.header[at]) for at in questions]
+    if "judgment" not in table.roles:
+        names = _stimuli(table, names)
     table.notes.append(
         f"One row per subject, with {len(names)} questions from {names[0]} to {names[-1]}."
     )
     return rows.with_columns(stimulus=pl.lit(names)).explode("stimulus", "answer")
+
+
+def _stimuli(table: Table, headers: list[str]) -> list[str]:
+    """The word in 「猫」から連想する語, or in 猫1 and 猫2."""
+    quoted = [_QUOTED.findall(header) for header in headers]
+    if any(quoted):
+        for header, words in zip(headers, quoted, strict=True):
+            if len(words) != 1:
+                raise table.error(
+                    table.header_line,
+                    f"other headers quote one stimulus, but {header} does not. Leave it out with"
+                    " --ignore-column",
+                )
+        return [words[0] for words in quoted]
+    stems = [re.sub(r"(?<=\D)[ _(（]*\d[)）]?\s*$", "", header) for header in headers]
+    is_numbered = min(map(stems.count, stems)) > 1 and not "".join(stems).isascii()
+    return stems if is_numbered else headers
 
 
 def _questions(table: Table, settings: NormSettings) -> list[int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from kotokura.etl.norms import answers, counts, forms
-from kotokura.etl.norms.batch import Batch
+from kotokura.etl.norms.batch import Batch, count_of
 from kotokura.etl.norms.settings import NormSettings, WeightKind
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
@@ -34,6 +34,10 @@ def read_batch(path: Path, kind: WeightKind, settings: NormSettings) -> Batch:
         batch = answers.read_responses(table, settings)
     else:
         batch = answers.read_judgments(table, settings)
+    is_date = pl.any_horizontal(
+        pl.col("stimulus", "target").str.contains(r"^\d{4}-\d\d-\d\d \d\d:")
+    )
+    table.notes += count_of(batch.rows, is_date, "Words that a spreadsheet has turned into dates")
     return replace(batch, rows=_with_design(table, batch.rows), notes=table.notes + batch.notes)
 
 

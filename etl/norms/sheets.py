@@ -9,7 +9,7 @@ import polars as pl
 from kotokura.etl import files
 from kotokura.etl.keys import match_key
 from kotokura.etl.norms import settings as defaults
-from kotokura.etl.norms.design import store_design
+from kotokura.etl.norms.design import extend_design, store_design
 from kotokura.etl.norms.settings import Design, SheetSettings
 from kotokura.etl.norms.sheet_files import save, wording
 from kotokura.etl.norms.studies import find_study
@@ -67,7 +67,7 @@ def write_recollection_sheets(
     blanks = {f"{headers['target']}{n}": pl.lit(None, pl.String) for n in range(1, answers + 1)}
     random = np.random.default_rng(settings.seed)
     sheets = {}
-    for subject in _subjects(subjects):
+    for subject in _subjects("S", subjects):
         blocks = [
             pl.DataFrame(
                 {
@@ -94,10 +94,14 @@ def write_relevancy_sheets(
     controls: int = defaults.CONTROLS,
     subjects: int = defaults.JUDGES,
     list_size: int = defaults.LIST_SIZE,
+    append: bool = False,
     replace: bool = False,
     progress: Progress = silent,
 ) -> tuple[list[Outcome], str]:
-    """Store the design, and write a sheet per list and subject that shows nothing of it."""
+    """Store the design, and write a sheet per list and subject that shows nothing of it.
+
+    With `append`, the sheets hold only the repeated pairs that the stored design lacks.
+    """
     study_id = find_study(warehouse, study)
     relations = _relations(warehouse, study, relations)
     instructions, headers = wording(settings.language, "relevancy", relations)
@@ -106,27 +110,35 @@ def write_relevancy_sheets(
     sheets, outcomes = {}, []
     with warehouse.transaction():
         for relation in relations:
-            design = Design(once, controls, settings.seed)
-            outcomes.append(store_design(warehouse, study, study_id, relation, design, replace))
+            if append:
+                outcome = extend_design(warehouse, study, relation)
+            else:
+                design = Design(once, controls, settings.seed)
+                outcome = store_design(warehouse, study, study_id, relation, design, replace)
+            if outcome is None:
+                continue
+            outcomes.append(outcome)
             pairs = warehouse.query(
-                "SELECT relation, stimulus, target, NULL::VARCHAR AS judgment FROM sampled_pairs"
-                " WHERE study = ? AND relation = ? ORDER BY ALL",
-                [study, relation],
+                "WITH chosen AS (FROM design_pairs WHERE step_id = ?) SELECT relation, stimulus,"
+                " target, NULL::VARCHAR AS judgment FROM spelled_out('chosen') ORDER BY ALL",
+                [outcome.step_id],
             )
             lists = np.array_split(random.permutation(len(pairs)), -(-len(pairs) // list_size) or 1)
             for number, members in enumerate(lists, 1):
-                for subject in _subjects(subjects):
+                for subject in _subjects("J", subjects):
                     rows = pairs[random.permutation(members)].select(
                         pl.lit(subject).alias("subject"), pl.all()
                     )
                     title = f"{file_name(relation)}-{number:02}"
                     sheets[f"{title}/{title}-{subject}"] = rows.rename(headers, strict=False)
+        if not outcomes:
+            raise KotokuraError("The design has every pair recollected twice or more already.")
         return outcomes, save(sheets, to, instructions, settings, progress)
 
 
-def _subjects(count: int) -> list[str]:
+def _subjects(letter: str, count: int) -> list[str]:
     """With a letter, so that no spreadsheet turns them into numbers."""
-    return [f"S{number:0{len(str(count))}}" for number in range(1, count + 1)]
+    return [f"{letter}{number:0{len(str(count))}}" for number in range(1, count + 1)]
 
 
 def _relations(warehouse: Warehouse, study: str, named: Sequence[str]) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -117,11 +118,11 @@ def exclude(
                     f"{len(found)} batches have a subject {subject}. Choose with --batch among"
                     f" {', '.join(each['batch'] for each in found[:10])}, or give --batch all."
                 )
-            outcomes += [_exclude(warehouse, each, reason) for each in found]
+            outcomes += [store_exclusion(warehouse, each, reason) for each in found]
     return outcomes
 
 
-def _exclude(warehouse: Warehouse, subject: dict[str, str], reason: str | None) -> Outcome:
+def store_exclusion(warehouse: Warehouse, subject: dict[str, Any], reason: str | None) -> Outcome:
     row = pl.DataFrame(
         [{"batch_id": subject["step_id"], "subject": subject["subject"], "reason": reason}]
     )

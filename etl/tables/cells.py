@@ -18,7 +18,7 @@ _SCHEMA = pl.Schema({"line": pl.UInt32(), "cells": pl.List(pl.String)})
 _SAMPLED_LINES = 200
 
 
-def read_cells(path: Path, settings: TableSettings) -> tuple[pl.DataFrame, str]:
+def read_cells(path: Path, settings: TableSettings, *, by_spaces: bool) -> tuple[pl.DataFrame, str]:
     """The rows that are not blank, as `line` and `cells`; and the delimiter, if there is one."""
     with files.opened(path) as stream:
         data = stream.read(limits.TABLE_BYTES + 1)
@@ -31,20 +31,20 @@ def read_cells(path: Path, settings: TableSettings) -> tuple[pl.DataFrame, str]:
         rows = _from_frame(_parquet(data, path), with_names=True)
     else:
         text = Lines(io.BytesIO(data), str(path), settings.encoding).whole().replace("\0", "")
-        delimiter = _delimiter(text)
+        delimiter = _delimiter(text, by_spaces)
         rows = _from_text(text, delimiter, path)
     if rows.is_empty():
         raise KotokuraError(f"{path} is empty.")
     return rows, delimiter
 
 
-def _delimiter(text: str) -> str:
+def _delimiter(text: str, by_spaces: bool) -> str:
     """The sign that most lines have outside quotes. A space counts only if all lines agree."""
     head = re.sub(r'(?m)(?:^|(?<=[,;\t]))"(?:[^"\t]|"")*"(?=[,;\t]|$)', "q", text[:100_000])
     lines = [line.strip(" ") for line in head.split("\n")[:_SAMPLED_LINES] if line.strip()]
     counts = {sign: sum(sign in line for line in lines) for sign in "\t;,"}
     best = max(counts, key=counts.__getitem__)
-    spaces = {line.count(" ") for line in lines[:-1] or lines}
+    spaces = {line.count(" ") * by_spaces for line in lines[:-1] or lines}
     return " " if 2 * counts[best] < len(lines) and len(spaces) == 1 and 0 not in spaces else best
 
 

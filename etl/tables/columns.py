@@ -6,14 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
-from kotokura.etl.keys import match_key
 from kotokura.etl.tables.cells import read_cells
-from kotokura.etl.tables.roles import NUMBERED_TARGET, Roles, header_key
+from kotokura.etl.tables.header import find_start
+from kotokura.etl.tables.numbers import NUMERIC_ROLES, parse_number
+from kotokura.etl.tables.roles import Roles, header_key
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, formulas
 
 _TITLE_LINES = 30
-_NUMBERS = ("weight", "out_of", "familiarity")
 
 
 class Table:
@@ -25,12 +25,12 @@ class Table:
         """`positions` are the roles, in order, of a file of that width with no known header."""
         self.path, self.roles = path, roles
         self.notes: list[str] = []
-        rows, self._delimiter = read_cells(path, settings)
+        rows, self._delimiter = read_cells(path, settings, by_spaces=len(positions) != 1)
         for role, _ in settings.columns:
             if role not in roles:
                 raise KotokuraError.unknown("role", role, list(roles))
         top: list[list[str]] = rows["cells"].head(_TITLE_LINES).to_list()
-        start, has_header = self._start(top, settings, positions)
+        start, has_header = find_start(top, settings, roles, positions)
         self.header = [re.sub(formulas.GUARDED, r"\1", cell) for cell in top[start]] * has_header
         self.header_line: int = rows["line"][start]
         self.places = self._assign(settings, len(top[start]))
@@ -45,40 +45,6 @@ class Table:
             self.rows = self.rows.filter(pl.col("cells") != pl.lit(top[start]))
         if self.rows.is_empty():
             raise KotokuraError(f"{path} has a header, but no rows.")
-
-    def _start(
-        self, top: list[list[str]], settings: TableSettings, positions: Sequence[str]
-    ) -> tuple[int, bool]:
-        """Where the table begins below any titles, and whether that row is a header."""
-        named = {header_key(name) for _, name in settings.columns if not name.strip().isdecimal()}
-        known = re.compile(
-            "|".join([*map(header_key, self.roles), *self.roles.values(), NUMBERED_TARGET.pattern])
-        )
-        sizes = [sum(bool(cell.strip()) for cell in row) for row in top]
-        first = next(at for at, size in enumerate(sizes) if size >= min(max(sizes), 2))
-        for at, row in enumerate(top if settings.header is not False else []):
-            keys = [header_key(cell) for cell in row]
-            found = sum(bool(key in named or known.fullmatch(key)) for key in keys)
-            # One known word is enough on the first row, unless all is given by position.
-            needed = 1 if at == first and (named or not settings.columns) and not positions else 2
-            if (
-                found >= min(needed, max(sizes))
-                and named <= set(keys)
-                and not any(map(is_number, row))
-            ):
-                return at, True
-        if settings.header is not None or named:
-            return first, settings.header is not False
-        given = {role: int(name) - 1 for role, name in settings.columns}
-        if not given and not sizes[first] == len(positions) >= _filled_width(top[first]):
-            return first, True
-        given = given or {role: place for place, role in enumerate(positions)}
-        numbers = [
-            top[first][at]
-            for role, at in given.items()
-            if role in _NUMBERS and 0 <= at < len(top[first])
-        ]
-        return first, not all(map(is_number, numbers))
 
     def _assign(self, settings: TableSettings, width: int) -> dict[str, int]:
         keys = [header_key(cell) for cell in self.header]
@@ -157,7 +123,7 @@ class Table:
         roles = {role: self.cell(place) for role, place in self.places.items()}
         rows = self.rows.lazy().select("line", **roles, **more).collect()
         for role in required:
-            if 0 < rows[role].null_count() <= strays and role not in _NUMBERS:
+            if 0 < rows[role].null_count() <= strays and role not in NUMERIC_ROLES:
                 lines = rows.filter(pl.col(role).is_null())["line"].cast(pl.String)
                 self.notes.append(
                     f"The {role} is blank, and kept so, on line {', '.join(lines[:9])}."
@@ -175,26 +141,8 @@ class Table:
     def numbers(self, rows: pl.DataFrame, role: str) -> pl.DataFrame:
         """With the role's column as numbers that are not negative. Blanks stay null."""
         typed = rows[role].drop_nulls().unique()
-        values = [_number(text, self._delimiter) for text in typed]
+        values = [parse_number(text, self._delimiter) for text in typed]
         parsed = pl.col(role).replace_strict(typed, values, default=None, return_dtype=pl.Float64)
         is_wrong = pl.col(role).is_not_null() & (parsed.is_null() | (parsed < 0))
         self.refuse(rows, is_wrong, f"the {role} is {{{role}}}, not a number of 0 or more")
         return rows.with_columns(parsed)
-
-
-def _filled_width(row: list[str]) -> int:
-    return max(at for at, cell in enumerate(row, 1) if cell.strip())
-
-
-def is_number(text: str) -> bool:
-    return _number(text, ",") is not None
-
-
-def _number(text: str, delimiter: str) -> float | None:
-    """A comma parts thousands in 1,000, and is the decimal sign in 3,5 or after semicolons."""
-    text = match_key(text)
-    if delimiter != ";" and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
-        text = text.replace(",", "")
-    text = text.replace(",", ".")
-    is_plain = re.fullmatch(r"[-+]?(\d{1,15}\.?\d*|\.\d+)(e[-+]?\d\d?)?", text, re.A)
-    return float(text) if is_plain else None

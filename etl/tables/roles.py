@@ -24,13 +24,15 @@ RECOLLECTION: Roles = {
     "weight": f"{_COUNT}|recollection|想起数|想起度|想起人数|回答数",
 }
 # R1, R2 and R3, or 反応語1 and so on.
-NUMBERED_TARGET = re.compile("(?:r|responses?|target|answer|反応語?|連想語|回答)[0-9]+")
+NUMBERED_TARGET = re.compile(
+    "(?:r|responses?|target|answer|反応語?|連想語|回答)[0-9]+(?:[(].*[)])?"
+)
 
 RELEVANCY: Roles = {
     **_PAIR,
     "target": "targetword|response|word2|w2|反応語?|連想語|対象語|ターゲット|(?:単語|語)2",
     "judgment": "judgement|answer|response|related|isrelated|判定|判断|回答",
-    "weight": f"{_COUNT}|relevancy|relevance|score|rating|mean|similarity"
+    "weight": f"{_COUNT}|relevancy|relevance|score|rating|mean|similarity|human[(]mean[)]"
     "|関連度|適合度|評定値?|平均値?",
     "stratum": "層",
     "inclusion_probability": "抽出確率",
@@ -56,4 +58,4 @@ PAIRS: Roles = {
 
 
 def header_key(header: str) -> str:
-    return re.sub(r"[\s_.\-]", "", match_key(header))
+    return re.sub(r"[\s_.\-]|^#", "", match_key(header))

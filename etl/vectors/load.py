@@ -117,6 +117,8 @@ def _from_gensim(path: Path, kind: str, limit: int | None, asked: list[str]) -> 
         rows = [row for row, key in enumerate(vectors.index_to_key) if key is not None][:limit]
     except MemoryError:
         raise
+    except NotImplementedError as error:
+        raise KotokuraError(f"gensim cannot read {path}: {error}. Load its .vec file.") from error
     except Exception as error:  # gensim signals damage with whatever happens to fail.
         raise KotokuraError(f"{path} is not a whole {kind} model: {error!r}") from error
     words = [str(vectors.index_to_key[row]) for row in rows]

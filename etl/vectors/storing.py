@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from kotokura.etl.keys import match_key
-from kotokura.etl.vectors.settings import MIN_COUNT
+from kotokura.etl.vectors.settings import MIN_COUNT, TrainingSettings
 from kotokura.warehouse import KotokuraError, Warehouse
 
 Floats = NDArray[np.float32]
@@ -22,6 +22,25 @@ class Model:
     trainer: str
     seed: int | None = None
     part: str | None = None
+    settings: TrainingSettings | None = None
+
+    def row(self) -> dict[str, object]:
+        row = asdict(self)
+        settings = row.pop("settings") or {}
+        kept = (
+            "architecture",
+            "context",
+            "epochs",
+            "negative",
+            "min_count",
+            "sample",
+            "learning_rate",
+        )
+        return (
+            row
+            | {name: settings.get(name) for name in kept}
+            | {"window_size": settings.get("window")}
+        )
 
 
 def store(warehouse: Warehouse, step_id: int, model: Model, blocks: Iterable[Rows]) -> list[str]:
@@ -51,7 +70,7 @@ def store(warehouse: Warehouse, step_id: int, model: Model, blocks: Iterable[Row
         warehouse.insert("vectors", step_id, pa.table(table))
     if not seen:
         raise KotokuraError(f"There is not one usable vector for the model {model.model}.")
-    described = {**asdict(model), "dimensions": dimensions, "vocabulary": len(seen)}
+    described = {**model.row(), "dimensions": dimensions, "vocabulary": len(seen)}
     warehouse.insert("models", step_id, pa.Table.from_pylist([described]))
     notes = [f"{model.model}: {len(seen):,} words in {dimensions} dimensions."]
     for left, why in ((repeated, "repeat an earlier word"), (unusable, "are zero or not finite")):

@@ -76,7 +76,7 @@ def _train(
     trainer = "fasttext" if settings.subwords else settings.trainer
     for seed, fitted in zip(seeds, results, strict=True):
         for part, matrix in fitted.models.items():
-            model = storing.Model(names[seed, part], family, trainer, seed, part)
+            model = storing.Model(names[seed, part], family, trainer, seed, part, settings)
             yield from storing.store(warehouse, step_id, model, [([*text.counts, *unseen], matrix)])
         if fitted.parts:
             storing.store_parts(warehouse, step_id, names[seed, "whole"], fitted.parts, recipes)

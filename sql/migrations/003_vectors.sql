@@ -2,6 +2,14 @@
 -- trainer: What made the vectors: a trainer, or the format of the file they were loaded from.
 -- dimensions: The length of each vector.
 -- vocabulary: How many words have a vector.
+-- architecture: cbow or skipgram. This and the settings after it are NULL for a loaded model.
+-- window_size: Words of context on a side.
+-- context: both, or preceding.
+-- epochs: Passes over the text.
+-- negative: Negative samples.
+-- min_count: Rarer words got no vector.
+-- sample: The threshold for subsampling common words.
+-- learning_rate: The rate at the start.
 -- @result
 CREATE TABLE models (
     step_id INTEGER NOT NULL,
@@ -11,7 +19,15 @@ CREATE TABLE models (
     part VARCHAR,
     trainer VARCHAR NOT NULL,
     dimensions INTEGER NOT NULL,
-    vocabulary INTEGER NOT NULL
+    vocabulary INTEGER NOT NULL,
+    architecture VARCHAR,
+    window_size INTEGER,
+    context VARCHAR,
+    epochs INTEGER,
+    negative INTEGER,
+    min_count INTEGER,
+    sample DOUBLE,
+    learning_rate DOUBLE
 );
 
 -- One row per model and word.

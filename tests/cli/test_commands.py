@@ -36,6 +36,16 @@ def test_build_prints_findings_then_reuses_its_steps(kotokura, file):
     assert "kotokura train" in kotokura("status").stdout
 
 
+def test_many_runs_are_summed_up_in_one_table(kotokura, file):
+    file("".join(f": set{n}\na b c d\n" for n in range(7)), "questions.txt")
+    file("a 1 0\nb 1 1\nc 2 0\nd 2 1\n", "a.vec")
+    for command in ("load pairs questions.txt", "load vectors a.vec --name m", "run analogies"):
+        kotokura(*command.split())
+    assert [line.split()[:2] for line in kotokura("report").stdout.splitlines()[3:10]] == [
+        [f"set{n}", "1.000"] for n in range(7)
+    ]
+
+
 def test_build_with_one_other_method_still_has_findings(kotokura, file):
     text = file("\n".join(generate_text().sentences[:20_000]), "a.txt")
     assert (

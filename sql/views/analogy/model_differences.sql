@@ -1,6 +1,7 @@
 -- One row per two models, method and pair set: which is better on the questions that both can
 -- answer.
--- The interval takes the pair as the unit. Each two models come once, in order of name.
+-- The interval takes the pair as the unit, and needs five.
+-- Each two models come once, in order of name.
 -- other_model: The model that it is compared with.
 -- questions: How many questions both can answer.
 -- difference: The model's mean points minus the other's.
@@ -25,6 +26,11 @@ question_gaps AS (
     INNER JOIN answered AS other
         ON own.question_id = other.question_id AND own.method = other.method
     WHERE own.model < other.model
+),
+
+means AS (
+    SELECT *, CASE WHEN pairs >= 5 THEN t_critical(pairs - 1) * sqrt(variance) END AS margin
+    FROM means_by_pair('question_gaps')
 )
 
 SELECT
@@ -34,10 +40,10 @@ SELECT
     own.pair_set,
     means.questions,
     means.mean AS difference,
-    defined(means.mean - t_critical(means.pairs - 1) * sqrt(means.variance)) AS difference_low,
-    defined(means.mean + t_critical(means.pairs - 1) * sqrt(means.variance)) AS difference_high,
+    defined(clamped(means.mean - means.margin, -1, 1)) AS difference_low,
+    defined(clamped(means.mean + means.margin, -1, 1)) AS difference_high,
     CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END
         AS better
-FROM means_by_pair('question_gaps') AS means
+FROM means
 INNER JOIN analogy_runs AS own ON means.grouping_key // 4294967296 = own.step_id
 INNER JOIN analogy_runs AS other ON means.grouping_key % 4294967296 = other.step_id;

@@ -1,5 +1,5 @@
 -- One row per model, pair set and test of a claim by Kikuchi, Hara and Suzuki, under 3cosadd.
--- Fewer than ten pairs are too little data.
+-- Fewer than ten pairs, or the words for under half of the questions, are too little data.
 CREATE OR REPLACE VIEW negation_findings AS
 WITH claims AS (
     SELECT *
@@ -41,10 +41,12 @@ estimates AS (
 ),
 
 runs AS (
-    SELECT DISTINCT ranks.model, ranks.method, ranks.pair_set, steps.is_generated
-    FROM analogy_ranks AS ranks
-    INNER JOIN steps ON ranks.step_id = steps.step_id
-    WHERE ranks.method = '3cosadd'
+    SELECT
+        asked.model, asked.method, asked.pair_set, steps.is_generated,
+        2 * asked.answered >= asked.questions AS is_fair
+    FROM analogy_runs AS asked
+    INNER JOIN steps ON asked.step_id = steps.step_id
+    WHERE asked.method = '3cosadd'
 )
 
 SELECT
@@ -67,7 +69,9 @@ SELECT
     END AS published,
     claims.threshold::DOUBLE AS threshold,
     verdict(
-        CASE WHEN estimates.pairs >= 10 THEN estimates.low END, estimates.high, claims.threshold
+        CASE WHEN estimates.pairs >= 10 AND runs.is_fair THEN estimates.low END,
+        estimates.high,
+        claims.threshold
     ) AS verdict,
     runs.is_generated
 FROM runs

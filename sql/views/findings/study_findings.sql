@@ -64,6 +64,8 @@ tested AS (
         contrasts.*,
         -- A lone correlation gets the interval of `weight_correlations`, on Fisher's scale.
         contrasts.figure = 'pearson' AND contrasts.other_figure IS NULL AS is_lone,
+        CASE WHEN contrasts.figure = 'once' THEN 0 END AS minimum,
+        CASE WHEN contrasts.figure <> 'pearson' THEN 1 END AS maximum,
         margins.margin / greatest(1 - contrasts.estimate ** 2, 1e-12) AS z,
         CASE
             WHEN is_lone THEN correlation_bound(contrasts.estimate, -z) ELSE
@@ -103,8 +105,8 @@ SELECT
     tested.rival,
     tested.measure,
     defined(tested.estimate) AS estimate,
-    defined(tested.low) AS estimate_low,
-    defined(tested.high) AS estimate_high,
+    defined(clamped(tested.low, tested.minimum, tested.maximum)) AS estimate_low,
+    defined(clamped(tested.high, tested.minimum, tested.maximum)) AS estimate_high,
     defined(tested.published) AS published,
     tested.threshold,
     verdict(

@@ -2,14 +2,30 @@
 -- pairs: How many gold pairs there are.
 -- stimuli: How many stimuli have a gold target.
 -- targets_per_stimulus: The first divided by the second.
+-- unjudged: With both weights, how many pairs recollected twice or more nobody has judged.
 -- @result
 CREATE OR REPLACE VIEW gold_counts AS
+WITH sizes AS (
+    SELECT study, relation, basis, count(*) AS pairs, count(DISTINCT stimulus_key) AS stimuli
+    FROM gold_keys_at(2, 0.5)
+    GROUP BY study, relation, basis
+),
+
+waiting AS (
+    SELECT recalled.study, recalled.relation, count(*) AS unjudged
+    FROM recollection_weights AS recalled
+    ANTI JOIN relevancy_weights USING (study, relation, stimulus_key, target_key)
+    WHERE recalled.weight >= 2
+    GROUP BY recalled.study, recalled.relation
+)
+
 SELECT
-    study,
-    relation,
-    basis,
-    count(*) AS pairs,
-    count(DISTINCT stimulus) AS stimuli,
-    pairs / stimuli AS targets_per_stimulus
-FROM gold_standard
-GROUP BY study, relation, basis;
+    sizes.study,
+    sizes.relation,
+    sizes.basis,
+    sizes.pairs,
+    sizes.stimuli,
+    sizes.pairs / sizes.stimuli AS targets_per_stimulus,
+    CASE WHEN sizes.basis = 'both' THEN coalesce(waiting.unjudged, 0) END AS unjudged
+FROM sizes
+LEFT JOIN waiting ON sizes.study = waiting.study AND sizes.relation = waiting.relation;

@@ -6,6 +6,8 @@ CREATE OR REPLACE VIEW pair_coverage AS
 WITH counted AS (
     SELECT
         models.model,
+        models.trainer,
+        models.seed,
         pairs.pair_set,
         count(*) AS pairs,
         count(*) FILTER (of_word.word IS NOT NULL AND of_answer.word IS NOT NULL) AS covered
@@ -14,7 +16,7 @@ WITH counted AS (
     LEFT JOIN vectors AS of_word ON models.model = of_word.model AND pairs.word = of_word.word
     LEFT JOIN vectors AS of_answer
         ON models.model = of_answer.model AND pairs.answer = of_answer.word
-    GROUP BY models.model, pairs.pair_set
+    GROUP BY models.model, models.trainer, models.seed, pairs.pair_set
 )
 
 SELECT
@@ -26,13 +28,17 @@ SELECT
         WHEN covered < 0.7 * pairs
             THEN
                 format(
-                    '{} has both words of only {} of the {} {} pairs. ',
-                    model,
-                    covered,
-                    pairs,
-                    pair_set
+                    '{} has both words of {} of the {} {} pairs.', model, covered, pairs, pair_set
                 )
-                || 'Most published Japanese vectors hold no joined word such as 行かない; '
-                || 'a fastText .bin or a sentence model can supply them.'
+                || CASE
+                    WHEN seed IS NOT NULL THEN ' The others are too rare in this corpus.'
+                    WHEN trainer IN ('fasttext', 'sentence-transformers')
+                        THEN ' Load it again with --replace, and it will supply the others.'
+                    WHEN pair_set LIKE '%negation'
+                        THEN
+                            ' Most published Japanese vectors hold no joined word such as 行かない;'
+                            || ' a fastText .bin or a sentence model can supply them.'
+                    ELSE ''
+                END
     END AS caveat
 FROM counted;

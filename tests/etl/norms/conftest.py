@@ -8,10 +8,25 @@ from kotokura.etl.norms.settings import NormSettings
 def load(warehouse, file):
     """Loads text into the study `s`, and returns the weights of that kind and the notes."""
 
-    def run(content, name="data.csv", kind="recollection", append=False, replace=False, **options):
+    def run(
+        content,
+        name="data.csv",
+        kind="recollection",
+        append=False,
+        replace=False,
+        new_subjects=False,
+        **options,
+    ):
         settings = NormSettings(**{"relation": "r"} | options)
         outcomes = load_norms(
-            warehouse, kind, [file(content, name)], "s", settings, append=append, replace=replace
+            warehouse,
+            kind,
+            [file(content, name)],
+            "s",
+            settings,
+            append=append,
+            replace=replace,
+            new_subjects=new_subjects,
         )
         run.notes = " ".join(note for each in outcomes for note in each.notes)
         view = "recollections" if kind == "recollection" else "relevancies"

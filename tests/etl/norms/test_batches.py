@@ -31,17 +31,37 @@ def test_the_same_answers_never_count_twice(load):
     )
 
 
-def test_a_form_downloaded_again_is_not_appended_to_itself(load):
+@pytest.mark.parametrize("name", ["monday.csv", "elsewhere/tuesday.csv"])
+def test_a_form_downloaded_again_is_a_correction_that_keeps_exclusions(load, warehouse, name):
     rows = "ID,猫\n" + "".join(f"{n},犬\n" for n in range(12))
     load(rows, "monday.csv")
+    load("ID,猫\n1,魚\n", "other.csv", append=True)
+    exclude(warehouse, "s", ["5"])
+    again = rows.replace("0,犬", "0,いぬ", 1) + "12,魚\n"
     with pytest.raises(KotokuraError, match="would count twice"):
-        load(rows + "12,魚\n", "tuesday.csv", append=True)
-    with pytest.raises(KotokuraError, match="has changed"):
-        load(rows + "12,魚\n", "monday.csv", append=True)
-    assert load(rows + "12,魚\n", "tuesday.csv", replace=True) == {
-        "猫犬": (12, 13),
-        "猫魚": (1, 13),
+        load(again, name, append=True)
+    assert load(again, name, append=True, replace=True) == {
+        "猫犬": (10, 13),
+        "猫いぬ": (1, 13),
+        "猫魚": (2, 13),
     }
+    assert load(SECOND, "all.csv", replace=True) == {"猫犬": (1, 2), "海青": (1, 1)}
+
+
+def test_a_correction_that_corrects_nothing_is_refused(load):
+    load(FIRST, "a.csv")
+    with pytest.raises(KotokuraError, match="None of these files corrects"):
+        load(SECOND, "b.csv", append=True, replace=True)
+    assert load(SECOND, "moved/a.csv", append=True, replace=True)["猫犬"] == (1, 2)
+
+
+def test_two_unnamed_judges_who_agree_are_not_silently_one(load):
+    sheet = "刺激語,反応語,判定\n猫,犬,1\n"
+    load(sheet, "first.csv", "relevancy")
+    with pytest.raises(KotokuraError, match="--new-subjects"):
+        load(sheet, "second.csv", "relevancy", append=True)
+    for _ in range(2):
+        assert load(sheet, "second.csv", "relevancy", new_subjects=True) == {"猫犬": (2, 2)}
 
 
 def test_one_corrected_file_replaces_only_its_batch(load):

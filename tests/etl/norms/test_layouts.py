@@ -16,6 +16,12 @@ LAYOUTS = {
     "3,22,猫,Unknown word,,\n1,20,海,青,,\n2,21,海,,,\n3,22,海,,,\n",
     "form": "タイムスタンプ,メールアドレス,猫,海\n1/1,a@example.com,犬、魚,青\n"
     "1/2,b@example.com,犬,\n1/3,c@example.com,,\n",
+    "titled form": "連想実験,,,,\n実施日,1/1,,,\nタイムスタンプ,1. 猫1,2. 猫2,3. 海1,4. 海2\n"
+    "a,犬。,魚,青,\nb,,犬,-,\nc,特になし,,,\n",
+    "asking form": "お名前（フルネーム）,年齢を教えてください,「猫」は?,「海」は?\n"
+    "甲,21,犬、魚,青\n乙,22,犬,\n丙,23,,\n",
+    "overflowing": "氏名,刺激語,反応語1,反応語2（任意）,,\n甲,猫,犬,,,魚\n乙,猫,,犬,,\n丙,猫,,,,\n"
+    "甲,海,青,,,\n乙,海,,,,\n丙,海,,,,\n",
     "worded form": "ID,「猫」から連想する語,「海」から連想する語\n1,犬　魚,青\n2,犬,\n3,,\n",
 }
 
@@ -40,6 +46,11 @@ def test_personal_columns_never_reach_the_file(load, warehouse):
     warehouse.connection.execute("CHECKPOINT")
     assert not any(each.encode() in warehouse.path.read_bytes() for each in ("example.com", "秘密"))
     assert "名前秘密" in load(form, replace=True, ignore_columns=("感想",), keep_columns=("名前",))
+
+
+def test_words_that_could_be_headers_are_still_answers_and_stimuli(load):
+    form = "Timestamp,刺激,sum\na,ask,add\nb,answer,total\n"
+    assert set(load(form)) == {"刺激ask", "刺激answer", "sumadd", "sumtotal"}
 
 
 def test_rows_that_differ_in_width_case_or_spaces_add_up(load):
@@ -78,6 +89,8 @@ def test_a_pair_rated_twice_gets_the_mean(load):
         ("cue,target,n\na,b,1\n", {}, "--out-of"),
         ("cue,target,n\na,b,1\n", {"out_of": 9, "relation": None}, "--relation"),
         ("relation,cue,target,n\nq,a,b,1\n", {"out_of": 9}, "line 2: the relation is q"),
+        ("ID,「猫」は?,感想\n1,犬,楽しい\n", {}, "感想 does not"),
+        ("StartDate,ResponseId,Q1\na,b,c\n", {}, "Qualtrics"),
         ("cue,response\na,b\n", {}, "how many were asked"),
         ("subject,prime,reply\n1,a,b\n1,c,d\n", {}, "line 3: the subject 1 comes again"),
         (

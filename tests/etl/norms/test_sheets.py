@@ -59,7 +59,7 @@ def test_both_experiments_load_back_as_they_are(warehouse, file, tmp_path, setti
 
     sheets.write_relevancy_sheets(warehouse, "s", second, settings, subjects=3, list_size=4)
     for path in second.rglob("*.*"):
-        fill_in(path, "0" if "S3" in path.name else "1")
+        fill_in(path, "0" if "J3" in path.name else "1")
     load_norms(warehouse, "relevancy", [second], "s")
     assert warehouse.rows("SELECT weight, out_of, count(*) FROM relevancies GROUP BY ALL") == [
         (2, 3, 6)
@@ -82,10 +82,34 @@ def test_the_design_is_stored_and_the_sheets_do_not_show_it(load, warehouse, tmp
     ) == [("control", 12, 12 / (10 * 14 - 50), None), ("once", 8, 0.2, 1), ("repeated", 10, 1, 2)]
     texts = [path.read_text() for path in sorted((tmp_path / "out").rglob("*.csv"))]
     orders = [
-        [line.partition(",")[2] for line in text.splitlines() if line[0] == "S"] for text in texts
+        [line.partition(",")[2] for line in text.splitlines() if line[0] == "J"] for text in texts
     ]
     assert [len(order) for order in orders] == [15] * 4
     assert orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1])
     assert not any(word in text for text in texts for word in ("control", "once", "repeated"))
     with pytest.raises(KotokuraError, match="--replace"):
         sheets.write_relevancy_sheets(warehouse, "s", tmp_path / "other", once=9)
+
+
+def test_a_list_of_stimuli_loses_none(file, tmp_path):
+    for name, words in (("a", ["猫", "刺激", "word", "海"]), ("b", ["ice cream", "hot dog"])):
+        note = sheets.write_recollection_sheets(
+            file("\n".join(words), "words.txt"), tmp_path / name, subjects=1
+        )
+        assert f"{len(words)} stimuli, from {words[0]} to {words[-1]}" in note
+
+
+def test_late_subjects_extend_a_judged_design_and_never_redraw_it(load, warehouse, tmp_path):
+    load("cue,target,n\na,x,2\nb,y,2\n", out_of=9)
+    sheets.write_relevancy_sheets(warehouse, "s", tmp_path / "first.csv", subjects=1)
+    fill_in(tmp_path / "first.csv", "1")
+    load_norms(warehouse, "relevancy", [tmp_path / "first.csv"], "s")
+    load("cue,target,n\na,z,3\n", "late.csv", append=True, out_of=3)
+    assert warehouse.rows("SELECT pairs, unjudged FROM gold_counts") == [(2, 1)]
+    with pytest.raises(KotokuraError, match="--append"):
+        sheets.write_relevancy_sheets(warehouse, "s", tmp_path / "second.csv", replace=True)
+    sheets.write_relevancy_sheets(warehouse, "s", tmp_path / "second.csv", subjects=1, append=True)
+    assert [line for line in (tmp_path / "second.csv").read_text().split() if line[0] == "J"] == [
+        "J1,r,a,z,"
+    ]
+    assert warehouse.value("SELECT pairs FROM control_relevancy") == 2
