@@ -43,7 +43,7 @@ class Workbook:
                 self.book.close()
             except xlsxwriter.exceptions.FileCreateError as error:
                 # Lets go of xlsxwriter's half-written archive while its buffer is still open.
-                traceback.clear_frames(error.__traceback__)
+                traceback.clear_frames(error.args[0].__traceback__)
                 raise error.args[0] from None
         self._path.write_bytes(self._packed.getvalue())
 
