@@ -23,14 +23,13 @@ MACROS = {
 FLOOR = '`sql "select 1"`'
 
 
-def timed(db: str, line: str) -> Timing:
-    return median(lambda: kotokura(db, *shlex.split(line)))
+def timed(db: str, line: str, times: int = 3) -> Timing:
+    return median(lambda: kotokura(db, *shlex.split(line)), times)
 
 
 def slowest(db: str, lines: dict[str, str], job: str, floor: float) -> Row:
-    timings = {name: timed(db, line) for name, line in lines.items()}
-    name = max(timings, key=lambda each: timings[each].seconds)
-    return Row(f"{job}: `{name}`", timings[name], FLOOR, floor, True)
+    name = max(lines, key=lambda each: timed(db, lines[each], 1).seconds)
+    return Row(f"{job}: `{name}`", timed(db, lines[name]), FLOOR, floor, True)
 
 
 def commands() -> Iterator[Row]:
@@ -56,7 +55,7 @@ def commands() -> Iterator[Row]:
             True,
         )
     many = copy_of(db)
-    kotokura(many, "train", "--name", "quick", "--seeds", 19, "--epochs", 1, "--negative", 1)
+    kotokura(many, "train", "--name", "quick", "--seeds", 19, "--epochs", 1, "--sample", 1e-7)
     kotokura(many, "run", "analogies", "--pair-set", "negation")
     yield Row("`report`, 20 models", timed(many, "report"), FLOOR, floor, True)
     yield slowest(many, summaries, "Slowest summary view, 20 models", floor)

@@ -13,6 +13,7 @@ GROUPS = {
     "trainers": negation.trainers,
     "corpora": negation.corpora,
     "vectors": vectors.imported,
+    "million": vectors.a_million,
     "norms": norms.eat,
     "reading": reading.commands,
     "scale": scale.ten_times,

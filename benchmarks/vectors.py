@@ -50,3 +50,19 @@ def imported() -> Iterator[Row]:
         "`evaluate_word_analogies`",
         theirs,
     )
+
+
+def a_million() -> Iterator[Row]:
+    """For the memory, which must not follow the vocabulary."""
+    questions = datapath("questions-words.txt")
+    binary = generate("huge.bin", Path(questions).read_text().split(), 1_000_000)
+    loading = kotokura(fresh("huge"), "load", "vectors", binary, "--name", "m")
+    yield Row(
+        "`load vectors`, binary, 1,000,000 x 300", loading, "gensim", plain("vectors", binary)
+    )
+    kotokura("huge", "load", "pairs", questions)
+    asking = kotokura("huge", "run", "analogies")
+    floor = kotokura("huge", "sql", "SELECT sum(list_sum(vector)) FROM vectors").seconds
+    yield Row("`run analogies`, 1,000,000 words", asking, "reading the vectors", floor, True)
+    binary.unlink()
+    fresh("huge")
