@@ -1,6 +1,7 @@
 """The main job and its parts, beside the plain scripts."""
 
 import bz2
+import gzip
 import shutil
 import sys
 from collections.abc import Iterator
@@ -54,17 +55,19 @@ def answering(db: str) -> Timing:
 
 def trainers() -> Iterator[Row]:
     """Skip-gram, on text that the trainer was not tuned on."""
-    part = DATA / "corpora/aozora/part-01.jsonl.gz"
+    works = gzip.decompress((DATA / "corpora/aozora/part-01.jsonl.gz").read_bytes())
+    part = WORK / "aozora.jsonl"
+    part.write_bytes(works[: works.index(b"\n", 15_000_000)])
     loop = plain("corpus", "aozora", part)
     yield Row(
-        "`load corpus`, Aozora",
+        "`load corpus`, 15 MB of Aozora",
         kotokura(fresh("aozora"), "load", "corpus", part),
         "`parseToNode` loop",
         loop,
     )
     ours = kotokura("aozora", "train", "--architecture", "skipgram", "--epochs", 1)
     yield Row(
-        "`train`, skip-gram, one epoch of Aozora",
+        "`train`, skip-gram, one epoch of that",
         ours,
         "gensim",
         plain("train", "aozora", "skipgram", 1),

@@ -20,7 +20,7 @@ BLOCK = re.compile(r"(<!-- not run -->\n)?```(sh|sql|python)\n(.*?)```", re.S)
 
 def commands(block):
     """A quoted argument may run over several lines."""
-    lines = re.findall(r'(?m)^kotokura ((?:[^"\n]|"[^"]*")*)', block.replace("\\\n", ""))
+    lines = re.findall(r'(?m)^kotokura ((?:[^">\n]|"[^"]*")*)', block.replace("\\\n", ""))
     return [shlex.split(line, comments=True) for line in lines]
 
 

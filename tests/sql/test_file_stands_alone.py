@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from kotokura.warehouse import definitions
@@ -47,7 +48,8 @@ def test_duckdb_1_4_gives_the_same_from_every_view_and_macro(demo_file):
     (version, before), (_, now) = (json.loads(run.stdout.splitlines()[-1]) for run in runs)
     assert version.startswith("1.4.")
     for name in now:
-        assert before[name] == pytest.approx(now[name], rel=1e-5), name
+        old_sums, new_sums = (np.array(each[name], float) for each in (before, now))
+        assert old_sums == pytest.approx(new_sums, rel=1e-5, nan_ok=True), name
 
 
 def test_everything_has_a_comment(warehouse):
