@@ -6,7 +6,7 @@ from typing import Any
 
 from kotokura.cli.messages import note, printable
 from kotokura.cli.printing import number, print_rows, print_table, print_wrapped, with_interval
-from kotokura.warehouse import Warehouse, catalogue
+from kotokura.warehouse import Warehouse, catalogue, sharing
 from kotokura.warehouse.catalogue import Filters
 
 Record = dict[str, Any]
@@ -24,7 +24,7 @@ class Section:
 
 
 def records(warehouse: Warehouse, name: str, filters: Filters = Filters()) -> list[Record]:
-    rows = catalogue.select(warehouse, name, filters, strict=False)
+    rows = sharing.shared(warehouse, name, filters)
     return [dict(zip(rows.columns, row, strict=True)) for row in rows.fetchall()]
 
 

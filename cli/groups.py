@@ -1,5 +1,7 @@
 """The typer applications that the command modules add themselves to."""
 
+from typing import Annotated
+
 import typer
 
 app = typer.Typer(
@@ -20,3 +22,23 @@ sheets = typer.Typer(
 app.add_typer(load, name="load")
 app.add_typer(run, name="run")
 app.add_typer(sheets, name="sheets")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"kotokura {version('kotokura')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass

@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 
 from kotokura.etl.progress import Progress
 from kotokura.warehouse import Outcome
+from kotokura.warehouse.errors import listed
 
 _LISTED = 20
 
@@ -24,23 +25,21 @@ def show(*outcomes: Outcome) -> None:
     """Of many steps, the first notes are left out: they only give sizes."""
     if dropped := [label for outcome in outcomes for label in outcome.dropped]:
         note(f"Dropped {', '.join(dropped)}.")
-    if reused := [outcome.label for outcome in outcomes if outcome.reused]:
-        note(f"Reused {_some(reused)}: already stored, from the same input.")
+    for doubt in dict.fromkeys(outcome.doubt for outcome in outcomes if outcome.reused):
+        reused = [each.label for each in outcomes if each.reused and each.doubt == doubt]
+        if doubt:
+            note(f"Reused {listed(reused, _LISTED)}, but {doubt}. --replace computes it again.")
+        else:
+            note(f"Reused {listed(reused, _LISTED)}: already stored, from the same input.")
     stored = [outcome for outcome in outcomes if not outcome.reused]
     if len(stored) > _LISTED:
-        note(f"Stored {_some([outcome.label for outcome in stored])}.")
+        note(f"Stored {listed([outcome.label for outcome in stored])}.")
     for outcome in outcomes:
         if len(stored) <= _LISTED and not outcome.reused:
             took = f" in {outcome.seconds:.1f} s" * (outcome.seconds >= 1)
             note(" ".join([f"Stored {outcome.label}{took}.", *outcome.notes[:1]]))
         for sentence in outcome.notes[1:]:
             note(f"  {sentence}")
-
-
-def _some(labels: list[str]) -> str:
-    if len(labels) <= _LISTED:
-        return ", ".join(labels)
-    return f"{', '.join(labels[:3])} and {len(labels) - 3:,} more"
 
 
 @contextmanager

@@ -1,11 +1,14 @@
 """Options that several commands share. Each function here is a bundle: see `bundles`."""
 
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from kotokura.cli.failures import advising_upgrade, explained
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, Warehouse
 from kotokura.warehouse.catalogue import Filters
@@ -16,7 +19,8 @@ Database = Annotated[Path, typer.Option("--db", envvar="KOTOKURA_DB", help="The 
 Replace = Annotated[
     bool,
     typer.Option(
-        "--replace", help="Replace what has this name, and drop results computed from it."
+        "--replace",
+        help="Replace what has this name or older rules made, and drop the results of it.",
     ),
 ]
 Encoding = Annotated[
@@ -38,33 +42,47 @@ Scheduler = Annotated[
 
 @dataclass(frozen=True)
 class Target:
-    """The warehouse that a command writes to, and what it may use."""
+    """The warehouse that a command opens, and what it may use."""
 
     db: Path
     threads: int | None = None
     memory: str | None = None
 
-    def open(self, *, create: bool = True) -> Warehouse:
-        return Warehouse.open(
-            self.db, write=True, create=create, threads=self.threads, memory=self.memory
-        )
+    def open(self, *, create: bool = True) -> AbstractContextManager[Warehouse]:
+        return self._opened(write=True, create=create)
+
+    def read(self) -> AbstractContextManager[Warehouse]:
+        return self._opened(write=False, create=False)
+
+    @contextmanager
+    def _opened(self, *, write: bool, create: bool) -> Iterator[Warehouse]:
+        with (
+            explained(self.db),
+            Warehouse.open(
+                self.db, write=write, create=create, threads=self.threads, memory=self.memory
+            ) as warehouse,
+            advising_upgrade(warehouse),
+        ):
+            yield warehouse
 
 
-def target(
-    db: Database = DEFAULT_DB,
-    threads: Annotated[
-        int | None,
-        typer.Option(min=1, help="Cores to use. All if not given.", rich_help_panel="Resources"),
-    ] = None,
-    memory: Annotated[
-        str | None,
-        typer.Option(
-            help="DuckDB's memory limit, such as 4GB; beyond it, work spills to disk. 1GB if not"
-            " given.",
-            rich_help_panel="Resources",
-        ),
-    ] = None,
-) -> Target:
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=4096, help="Cores to use. All if not given.", rich_help_panel="Resources"
+    ),
+]
+Memory = Annotated[
+    str | None,
+    typer.Option(
+        help="DuckDB's memory limit, such as 4GB; beyond it, work spills to disk. If not given,"
+        " 1GB for writing and 80% of the machine's for reading.",
+        rich_help_panel="Resources",
+    ),
+]
+
+
+def target(db: Database = DEFAULT_DB, threads: Threads = None, memory: Memory = None) -> Target:
     if threads:
         import os
 

@@ -62,7 +62,7 @@ def print_rows(
 
 
 def _stream(warehouse: Warehouse, rows: DuckDBPyRelation, form: Format, verbatim: bool) -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=warehouse.scratch) as folder:
         path = Path(folder) / "rows"
         if form == "json":
             writing.write_json(warehouse, rows, path)

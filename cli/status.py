@@ -2,12 +2,17 @@
 
 import json
 import shlex
+from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
 from kotokura.cli.messages import printable
 from kotokura.cli.printing import print_table, print_wrapped
-from kotokura.warehouse import Warehouse, catalogue, definitions, schema
+from kotokura.etl import rules
+from kotokura.warehouse import Warehouse, catalogue, definitions, erasing, schema
+from kotokura.warehouse.errors import listed
+from kotokura.warehouse.reuse import rules_in
+from kotokura.warehouse.steps import label
 
 _LISTED = 12
 
@@ -22,24 +27,38 @@ def print_status(warehouse: Warehouse) -> None:
                 **corpus
             )
         )
-    stored = steps(warehouse)
+    stored = catalogue.steps(warehouse)
     if rows := summary(stored):
         print()
         names = ("kind", "name", "finished (UTC)", "seconds", "made from")
         columns = zip(names, map(list, zip(*rows, strict=True)), strict=True)
         print_table(list(columns), right=["seconds"])
+    for caveat in _caveats(warehouse, stored):
+        print()
+        print_wrapped(caveat)
     print("\nNext:")
     for command in _next_commands(warehouse, {step["kind"] for step in stored}):
         print(printable(f"  kotokura {command}"))
 
 
-def steps(warehouse: Warehouse) -> list[dict[str, Any]]:
-    """Each with its sources, and those of one kind together."""
-    return warehouse.records(
-        "SELECT *, min(step_id) OVER (PARTITION BY kind) AS first,"
-        " (SELECT list(source) FROM step_sources AS s WHERE s.step_id = steps.step_id) AS sources"
-        " FROM steps ORDER BY first, step_id"
-    )
+def _caveats(warehouse: Warehouse, stored: list[dict[str, Any]]) -> Iterator[str]:
+    older = [
+        label(step["kind"], step["name"])
+        for step in stored
+        if rules_in(step["versions"])
+        != rules.current(step["kind"], step["name"], has_sources=bool(step["sources"]))
+    ]
+    if older:
+        yield (
+            f"Made by older rules, and still usable: {listed(older)}. Their commands compute them"
+            " again with --replace."
+        )
+    if _is_migrated(warehouse) and erasing.is_pending(warehouse.connection):
+        yield "Dropped rows may still be in the file's bytes. `kotokura upgrade` erases them."
+
+
+def _is_migrated(warehouse: Warehouse) -> bool:
+    return schema.version(warehouse.connection) == len(definitions.migrations())
 
 
 def summary(stored: list[dict[str, Any]]) -> list[tuple[str, str, str, str, str]]:
@@ -66,7 +85,7 @@ def summary(stored: list[dict[str, Any]]) -> list[tuple[str, str, str, str, str]
 
 
 def _origin(step: dict[str, Any]) -> str:
-    sources, settings = step["sources"] or [], json.loads(step["settings"])
+    sources, settings = step["sources"], json.loads(step["settings"])
     settings = settings.pop("table", {}) | settings
     parts = sources[:2] + [f"{len(sources) - 2:,} more files"] * (len(sources) > 2)
     parts += [
@@ -78,7 +97,7 @@ def _origin(step: dict[str, Any]) -> str:
 
 
 def _next_commands(warehouse: Warehouse, kinds: set[str]) -> list[str]:
-    if schema.version(warehouse.connection) < len(definitions.migrations()):
+    if not _is_migrated(warehouse):
         return ["upgrade"]
     if not kinds:
         return ["build SOURCE", "load recollection PATH --study NAME"]

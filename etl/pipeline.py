@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from kotokura.etl.analogy.finding import find_pairs, inflections, what_is_needed
+from kotokura.etl import rules
+from kotokura.etl.analogy.finding import find_pairs, what_is_needed
 from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, Method, PairSettings
 from kotokura.etl.corpus.load import load_text
@@ -35,7 +36,7 @@ def load_corpus(
             scheduler=scheduler,
             progress=progress,
         )
-        pair_sets = find_pairs(warehouse, text.step_id, settings, replace=replace)
+        pair_sets = find_pairs(warehouse, settings, replace=replace)
         found = warehouse.value("SELECT count(*) FROM word_pairs WHERE pair_set = ?", [NEGATION])
         needed = corpus.verbs or fewest_pairs
         if found < needed:
@@ -56,7 +57,7 @@ def build(
     progress: Progress = silent,
 ) -> Iterator[list[Outcome]]:
     """Load, train and ask, yielding after each. Negation is always asked, by 3cosadd."""
-    known = [*inflections(), *warehouse.column("SELECT pair_set FROM pair_sets")]
+    known = [*rules.inflections(), *warehouse.column("SELECT pair_set FROM pair_sets")]
     for pair_set in set(pair_sets) - {*known, "all"}:
         raise KotokuraError.unknown("pair set", pair_set, list(dict.fromkeys(known)))
     yield load_corpus(
@@ -71,4 +72,6 @@ def build(
         train(warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress)
     ]
     asked = [] if "all" in pair_sets else [NEGATION, *pair_sets]
-    yield run_analogies(warehouse, [name], asked, [Method.ADD, *methods], progress=progress)
+    yield run_analogies(
+        warehouse, [name], asked, [Method.ADD, *methods], replace=replace, progress=progress
+    )

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from kotokura.warehouse import definitions
+from kotokura.warehouse import definitions, ownership
 from kotokura.warehouse.errors import KotokuraError
 from kotokura.warehouse.quoting import identifier, literal
 from kotokura.warehouse.steps import label
@@ -41,9 +41,14 @@ def own() -> dict[str, definitions.Definition]:
     return {table.name: table for table in definitions.tables()} | definitions.by_name("views")
 
 
-def result_names() -> list[str]:
-    """What is exported when nothing is named: no bulk table, and no subject's raw answers."""
-    return sorted(name for name, definition in own().items() if "result" in definition.tags)
+def steps(warehouse: Warehouse) -> list[dict[str, Any]]:
+    """Each with the labels and paths of its sources, and those of one kind together."""
+    return warehouse.records(
+        "SELECT steps.*, coalesce(sources, []) AS sources, coalesce(paths, []) AS paths FROM steps"
+        " LEFT JOIN (SELECT step_id, list(source ORDER BY rowid) AS sources,"
+        " list(path ORDER BY rowid) AS paths FROM step_sources GROUP BY step_id) USING (step_id)"
+        " ORDER BY min(step_id) OVER (PARTITION BY kind), step_id"
+    )
 
 
 def descriptions(warehouse: Warehouse, name: str | None = None) -> dict[str, str]:
@@ -66,6 +71,7 @@ def select(
     """A table's or view's rows in a total order. Unless `strict`, filters it lacks are skipped."""
     import duckdb
 
+    _refuse_impostors(warehouse, name)
     try:
         rows = warehouse.connection.sql(f"FROM main.{identifier(name)}")
     except duckdb.CatalogException:
@@ -88,6 +94,14 @@ def select(
         if not (first and kind.id == "list")
     ]
     return rows.order(", ".join(filter(None, [first, *rest])))
+
+
+def _refuse_impostors(warehouse: Warehouse, name: str) -> None:
+    """A table of the user's must not pass for one of our views, nor feed one."""
+    views = definitions.by_name("views")
+    if impostors := [each for each in warehouse.users_own if each.name.lower() in views]:
+        used = definitions.used_by(name.lower()) & views.keys()
+        ownership.refuse_clashes(impostors, [views[each] for each in used])
 
 
 def _condition(columns: list[str], option: str, value: str) -> str:
@@ -117,14 +131,21 @@ def read_only(warehouse: Warehouse, query: str) -> DuckDBPyRelation:
     return result
 
 
-def generated_notice(warehouse: Warehouse, step_id: int | None = None) -> str | None:
+def generated_notice(warehouse: Warehouse, study: str | None = None) -> str | None:
     """A sentence to stand beside anything shown from a file that holds generated data."""
     found = warehouse.rows(
         "SELECT kind, name FROM steps WHERE is_generated AND kind IN ('corpus', 'study', 'lexicon')"
-        f" AND step_id = {step_id or 'step_id'} ORDER BY step_id"
+        " ORDER BY step_id"
     )
-    names = ", ".join(label(kind, name) for kind, name in found)
-    return f"Generated data, not real text or people: {names}." if found else None
+    return notice_for(
+        [label(kind, name) for kind, name in found if kind != "study" or study in (None, name)]
+    )
+
+
+def notice_for(generated: list[str]) -> str | None:
+    return (
+        f"Generated data, not real text or people: {', '.join(generated)}." if generated else None
+    )
 
 
 def steps_named(warehouse: Warehouse, kind: str, name: str | None) -> list[int]:

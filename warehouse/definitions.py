@@ -63,8 +63,15 @@ def migrations() -> tuple[str, ...]:
     return tuple(_texts(files("kotokura.sql") / "migrations"))
 
 
-def tables() -> list[Definition]:
-    return [table for migration in migrations() for table in _parse(migration)]
+def tables(after: int = 0) -> list[Definition]:
+    """Those made by the migrations after this version."""
+    return [table for migration in migrations()[after:] for table in _parse(migration)]
+
+
+@cache
+def tables_of_facts() -> tuple[str, ...]:
+    """Every row of these carries a `step_id`. The others describe the file itself."""
+    return tuple(table.name for table in tables() if not table.name.startswith("schema_"))
 
 
 @cache
@@ -75,18 +82,30 @@ def by_name(folder: str) -> dict[str, Definition]:
 
 
 @cache
-def views_and_macros() -> tuple[Definition, ...]:
-    """Each one after those that it mentions."""
+def _mentions() -> dict[str, list[str]]:
+    """For each view and macro, the others that it uses."""
     found = by_name("macros") | by_name("views")
     mentions = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(")
-    needs = {
+    return {
         name: sorted(
             {a or b for a, b in mentions.findall(re.sub(r"--.*", "", definition.sql))}
             & found.keys() - {name}
         )
         for name, definition in found.items()
     }
-    return tuple(found[name] for name in TopologicalSorter(needs).static_order())
+
+
+@cache
+def views_and_macros() -> tuple[Definition, ...]:
+    """Each one after those that it mentions."""
+    found = by_name("macros") | by_name("views")
+    return tuple(found[name] for name in TopologicalSorter(_mentions()).static_order())
+
+
+@cache
+def used_by(name: str) -> frozenset[str]:
+    """The name, and all views and macros that it rests on."""
+    return frozenset([name]).union(*map(used_by, _mentions().get(name, ())))
 
 
 def load(name: str) -> str:

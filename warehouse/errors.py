@@ -1,4 +1,4 @@
-"""The one error type."""
+"""The one error type, and the one warning."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -13,3 +13,13 @@ class KotokuraError(Exception):
         shown = known if len(known) <= 15 else get_close_matches(name, known, 5, cutoff=0.3)
         lead = "Choose from" if shown is known else "The nearest are"
         return cls(f"There is no {what} {name}." + f" {lead}: {', '.join(shown)}." * bool(shown))
+
+
+class KotokuraWarning(UserWarning):
+    """Something about the file that the user must know, though the command succeeded."""
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    if len(names) <= most:
+        return ", ".join(names)
+    return f"{', '.join(names[:3])} and {len(names) - 3:,} more"

@@ -8,9 +8,10 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kotokura.warehouse import catalogue, writing
+from kotokura.warehouse import catalogue, sharing, writing
 from kotokura.warehouse.catalogue import Filters
-from kotokura.warehouse.destinations import destination
+from kotokura.warehouse.destinations import exporting, is_untouched_export
+from kotokura.warehouse.drafts import Drafts
 from kotokura.warehouse.errors import KotokuraError
 from kotokura.warehouse.warehouse import Warehouse
 
@@ -26,10 +27,16 @@ GUARD_NOTE = (
 def _chosen(
     warehouse: Warehouse, names: Sequence[str], filters: Filters
 ) -> dict[str, DuckDBPyRelation]:
-    return {
-        name: catalogue.select(warehouse, name, filters, strict=len(names) == 1)
-        for name in names or catalogue.result_names()
-    }
+    if not names:
+        return {name: sharing.shared(warehouse, name, filters) for name in sharing.default_names()}
+    return {name: sharing.named(warehouse, name, filters, strict=len(names) == 1) for name in names}
+
+
+def _privacy_notes(chosen: dict[str, DuckDBPyRelation]) -> list[str]:
+    private = [name for name, rows in chosen.items() if sharing.is_private(rows)]
+    if not private:
+        return []
+    return [f"Not for sharing, since it names subjects or files: {', '.join(private)}."]
 
 
 def export_files(
@@ -40,30 +47,35 @@ def export_files(
     *,
     parquet: bool = False,
     verbatim: bool = False,
+    replace: bool = False,
 ) -> list[str]:
     """`to` is a folder, or for one name a file. With no names, empty views are left out."""
     is_file = to.suffix.lower() in (".csv", ".parquet")
     if is_file and len(names) != 1:
         raise KotokuraError(f"{to} can hold one table or view. Name one, or export to a folder.")
     suffix = to.suffix.lower() if is_file else ".parquet" if parquet else ".csv"
+    chosen = _chosen(warehouse, names, filters)
     written, has_guards = 0, False
-    for name, rows in _chosen(warehouse, names, filters).items():
-        path = to if is_file else to / (file_name(name) + suffix)
-        # An empty view still replaces an earlier export of it, which would now be stale.
-        is_wanted = bool(names) or path.exists()
-        with destination(warehouse, path) as draft:
+    with exporting(warehouse, to.parent if is_file else to, replace=replace) as drafts:
+        for name, rows in chosen.items():
+            path = to if is_file else to / (file_name(name) + suffix)
+            draft = drafts.add(path)
             if suffix == ".parquet":
                 count = writing.write_parquet(warehouse, rows, draft)
             else:
                 count = writing.write_csv(warehouse, rows, draft, verbatim=verbatim)
                 has_guards = has_guards or (not verbatim and writing.has_guards(draft))
-            if count or is_wanted:
+            # An empty view still replaces an earlier export of it, which would now be stale.
+            if count or names or is_untouched_export(path):
                 written += 1
             else:
                 draft.unlink()
-    label_as_generated(warehouse, to)
+        beside = Path(f"{to}.GENERATED.txt") if is_file else to / "GENERATED.txt"
+        label_as_generated(warehouse, drafts, beside, filters.study)
     notes = [f"Wrote {to}." if is_file else f"Wrote {written} files to {to}."]
-    return notes + [GUARD_NOTE] * has_guards
+    if has_guards:
+        notes.append(GUARD_NOTE)
+    return notes + _privacy_notes(chosen)
 
 
 def file_name(text: str) -> str:
@@ -71,25 +83,27 @@ def file_name(text: str) -> str:
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]|^[.~ ]|[. ]$', "_", text[:60])
 
 
-def label_as_generated(warehouse: Warehouse, exported: Path) -> None:
+def label_as_generated(
+    warehouse: Warehouse, drafts: Drafts, path: Path, study: str | None = None
+) -> None:
     """Files with no place for a notice get one beside them."""
-    if notice := catalogue.generated_notice(warehouse):
-        exported = exported.expanduser()
-        beside = Path(f"{exported}.GENERATED.txt")
-        with destination(
-            warehouse, exported / "GENERATED.txt" if exported.is_dir() else beside
-        ) as to:
-            to.write_text(notice + "\n", encoding="utf-8")
+    if notice := catalogue.generated_notice(warehouse, study):
+        drafts.add(path).write_text(notice + "\n", encoding="utf-8")
 
 
 def export_workbook(
-    warehouse: Warehouse, names: Sequence[str], to: Path, filters: Filters = Filters()
+    warehouse: Warehouse,
+    names: Sequence[str],
+    to: Path,
+    filters: Filters = Filters(),
+    *,
+    replace: bool = False,
 ) -> list[str]:
     """A sheet of contents, one per view, and if no names are given the coloured matrices."""
     from kotokura.warehouse import matrix_sheet, workbook
 
-    sheets = {}
-    for name, rows in _chosen(warehouse, names, filters).items():
+    sheets, chosen = {}, _chosen(warehouse, names, filters)
+    for name, rows in chosen.items():
         # Held as a table, so that it is computed once and measured before anything is written.
         held = rows.limit(workbook.ROWS).to_arrow_table()
         if len(held) >= workbook.ROWS:
@@ -97,8 +111,11 @@ def export_workbook(
         if len(held) or names:
             sheets[name] = held
     comments = catalogue.descriptions(warehouse)
-    notice = [*filter(None, [catalogue.generated_notice(warehouse)])]
-    with destination(warehouse, to) as draft, workbook.Workbook(draft) as book:
+    notice = [*filter(None, [catalogue.generated_notice(warehouse, filters.study)])]
+    with (
+        exporting(warehouse, to.parent, replace=replace) as drafts,
+        workbook.Workbook(drafts.add(to)) as book,
+    ):
         contents = [(name, len(held), comments.get(name)) for name, held in sheets.items()]
         book.table("contents", ["sheet", "rows", "description"], contents, notice)
         for name, held in sheets.items():
@@ -108,4 +125,4 @@ def export_workbook(
             book.table(name, held.column_names, chain.from_iterable(blocks))
         if not names:
             matrix_sheet.add_matrices(warehouse, book, filters)
-    return [f"Wrote {to}."]
+    return [f"Wrote {to}.", *_privacy_notes(chosen)]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from kotokura.warehouse import catalogue
+from kotokura.warehouse import sharing
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.warehouse import Warehouse
 from kotokura.warehouse.workbook import Workbook
@@ -15,7 +15,7 @@ _MOST_PAIRS = 300
 def add_matrices(warehouse: Warehouse, book: Workbook, filters: Filters) -> None:
     """One per model, for negation unless another pair set is chosen."""
     chosen = Filters(filters.model, filters.pair_set, filters.method)
-    rows = catalogue.select(warehouse, "points_matrix", chosen)
+    rows = sharing.shared(warehouse, "points_matrix", chosen)
     if not filters.pair_set:
         rows = rows.filter("pair_set = 'negation'")
     if not filters.method:

@@ -1,4 +1,4 @@
-"""The record of steps, which drives reuse, invalidation and dropping."""
+"""The record of steps, and the one rule that drops a step: an input is no longer as it was."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ import sys
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from kotokura.warehouse import definitions
+from kotokura.warehouse import definitions, erasing
 from kotokura.warehouse.steps import Step, label
 
 if TYPE_CHECKING:
@@ -28,11 +29,10 @@ _LIBRARIES = (
 
 
 @cache
-def _versions() -> str:
+def _versions() -> dict[str, str]:
     from importlib.metadata import version
 
-    found = {name: version(name) for name in _LIBRARIES}
-    return json.dumps({"python": sys.version.split()[0], **found})
+    return {"python": sys.version.split()[0], **{name: version(name) for name in _LIBRARIES}}
 
 
 def next_id(connection: DuckDBPyConnection) -> int:
@@ -41,22 +41,40 @@ def next_id(connection: DuckDBPyConnection) -> int:
 
 def record(connection: DuckDBPyConnection, step_id: int, step: Step, seconds: float) -> None:
     """A step computed from generated data is itself generated."""
+    needs = []
+    if step.inputs:
+        connection.execute(
+            "INSERT INTO step_inputs SELECT ?, unnest(?), unnest(?), NULL",
+            [step_id, *map(list, zip(*step.inputs, strict=True))],
+        )
+        connection.execute(
+            "UPDATE step_inputs SET state = now.state FROM input_states AS now"
+            " WHERE step_id = ? AND step_inputs.kind = now.kind AND step_inputs.name = now.name",
+            [step_id],
+        )
+        needs = connection.execute(
+            "SELECT steps.step_id, is_generated FROM steps JOIN step_inputs USING (kind, name)"
+            " WHERE step_inputs.step_id = ? ORDER BY 1",
+            [step_id],
+        ).fetchall()
+    ids, digests = [row[0] for row in needs], [source.digest for source in step.sources]
     connection.execute(
-        "INSERT INTO steps SELECT $id, $kind, $name, $settings, $seed, $versions, $finished,"
-        " $seconds, $needs, $fingerprint, $generated OR coalesce(bool_or(is_generated), false)"
-        " FROM steps WHERE list_contains($needs::INTEGER[], step_id)",
+        "INSERT INTO steps VALUES ($id, $kind, $name, $settings, $seed, $versions, $finished,"
+        " $seconds, $needs, $fingerprint, $generated)",
         {
             "id": step_id,
             "kind": step.kind,
             "name": step.name,
             "settings": step.settings_json,
             "seed": getattr(step.settings, "seed", None),
-            "versions": _versions(),
+            "versions": json.dumps({**_versions(), "rules": step.rules}),
             "finished": datetime.now(UTC).replace(tzinfo=None, microsecond=0),
             "seconds": seconds,
-            "needs": list(step.needs),
-            "fingerprint": step.fingerprint,
-            "generated": step.is_generated,
+            "needs": ids,
+            "fingerprint": sha256(
+                json.dumps([digests, step.settings_json, ids]).encode()
+            ).hexdigest(),
+            "generated": step.is_generated or any(row[1] for row in needs),
         },
     )
     if step.sources:
@@ -65,43 +83,34 @@ def record(connection: DuckDBPyConnection, step_id: int, step: Step, seconds: fl
             [
                 step_id,
                 [source.label for source in step.sources],
-                [source.digest for source in step.sources],
+                digests,
                 [source.path and str(source.path) for source in step.sources],
             ],
         )
 
 
-def changes(connection: DuckDBPyConnection, stored: int, step: Step) -> str | None:
-    """How the stored step was made differently, in words; None if it is the same."""
-    [(fingerprint, settings)] = connection.execute(
-        "SELECT fingerprint, settings FROM steps WHERE step_id = ?", [stored]
-    ).fetchall()
-    if fingerprint == step.fingerprint:
-        return None
-    old, new = json.loads(settings), json.loads(step.settings_json)
-    changed = [f"{key} {old.get(key)}, not {new[key]}" for key in new if old.get(key) != new[key]]
-    return (
-        "with " + "; ".join(changed) if changed and old.keys() == new.keys() else "from other input"
-    )
-
-
 def delete(connection: DuckDBPyConnection, step_ids: Sequence[int]) -> tuple[str, ...]:
-    doomed = set(step_ids)
-    labels = []
-    # A step needs only earlier ones, so one pass finds all that depends on these.
-    for step_id, kind, name, needs in connection.execute(
-        "SELECT step_id, kind, name, needs FROM steps ORDER BY step_id"
-    ).fetchall():
-        if step_id in doomed or doomed.intersection(needs):
-            doomed.add(step_id)
-            labels.append(label(kind, name))
-    if not labels:
-        return ()
-    own = {table.name for table in definitions.tables()}
-    for (table,) in connection.execute(
-        "SELECT table_name FROM duckdb_columns() WHERE column_name = 'step_id'"
-        " AND database_name = current_database() AND schema_name = 'main'"
-    ).fetchall():
-        if table in own:
-            connection.execute(f"DELETE FROM {table} WHERE step_id IN {tuple(sorted(doomed))}")
-    return tuple(labels)
+    """Remove these steps, and then every stale one, until none is. Returns their labels."""
+    labels: dict[int, str] = {}
+    doomed = list(step_ids) or _stale(connection)
+    while doomed:
+        among = f"step_id IN ({', '.join(f'{each:d}' for each in doomed)})"
+        for step_id, kind, name in connection.execute(
+            f"SELECT step_id, kind, name FROM steps WHERE {among}"
+        ).fetchall():
+            labels[step_id] = label(kind, name)
+        for table in definitions.tables_of_facts():
+            connection.execute(f"DELETE FROM {table} WHERE {among}")
+        doomed = _stale(connection)
+    if labels:
+        connection.execute(definitions.load("forget_words"))
+        erasing.request(connection)
+    return tuple(labels[step_id] for step_id in sorted(labels))
+
+
+def _stale(connection: DuckDBPyConnection) -> list[int]:
+    rows = connection.execute(
+        "SELECT DISTINCT step_id FROM step_inputs AS read LEFT JOIN input_states AS now"
+        " USING (kind, name) WHERE read.state IS DISTINCT FROM now.state"
+    ).fetchall()
+    return [row[0] for row in rows]

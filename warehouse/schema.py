@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from kotokura.warehouse import definitions
+from kotokura.warehouse import definitions, ownership
 from kotokura.warehouse.quoting import identifier, literal
 
 if TYPE_CHECKING:
@@ -16,36 +17,42 @@ def version(connection: DuckDBPyConnection) -> int:
     return int(connection.execute("SELECT version FROM schema_version").fetchall()[0][0])
 
 
+def is_current(connection: DuckDBPyConnection) -> bool:
+    """Whether the tables, views and macros are all as this release would leave them."""
+    is_migrated = version(connection) == len(definitions.migrations())
+    return is_migrated and _stored_digest(connection) == _digest(connection)
+
+
 def update(connection: DuckDBPyConnection, current: int, *, force: bool = False) -> None:
     """Migrate from version `current`, all in one transaction.
 
     Views and macros are re-created unless they are exactly as this release left them.
     """
     pending = definitions.migrations()[current:]
-    if not (force or pending) and _stored_digest(connection) == _digest(connection):
+    if not (force or pending) and is_current(connection):
         return
     connection.begin()
     try:
+        if current:
+            wanted = [*definitions.tables(after=current), *definitions.views_and_macros()]
+            ownership.make_room(connection, wanted)
         for migration in pending:
             connection.execute(migration)
-        _recreate_views_and_macros(connection)
+        _create_views_and_macros(connection)
         _comment(connection)
         connection.execute(
             f"UPDATE schema_version SET version = {len(definitions.migrations())},"
             f" digest = {literal(_digest(connection))}"
         )
     except BaseException:
-        connection.rollback()
+        with suppress(Exception):  # DuckDB may have rolled back already.
+            connection.rollback()
         raise
     connection.commit()
 
 
-def _recreate_views_and_macros(connection: DuckDBPyConnection) -> None:
+def _create_views_and_macros(connection: DuckDBPyConnection) -> None:
     own = definitions.views_and_macros()
-    for kind, name in connection.execute("SELECT kind, name FROM schema_objects").fetchall():
-        connection.execute(
-            f"DROP {'VIEW' if kind == 'VIEW' else 'MACRO'} IF EXISTS {identifier(name)}"
-        )
     for definition in own:
         connection.execute(definition.sql)
     rows = ", ".join(f"({literal(each.kind)}, {literal(each.name)})" for each in own)

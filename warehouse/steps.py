@@ -4,18 +4,27 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from kotokura.warehouse.errors import KotokuraError
+
+# The version of the rules that made a step which records none.
+FIRST_RULES = "1"
 
 
 @dataclass(frozen=True)
 class Source:
-    """One input of a step. `digest` stands for its content, wherever it lies."""
+    """A file or download that a step reads. `digest` stands for its content, wherever it lies.
+
+    It `is_vague` if other content could have the same digest. `vaguer_digest` is how a step that
+    records no rules wrote it down, where that differs.
+    """
 
     label: str
     digest: str
     path: Path | None = None
+    is_vague: bool = False
+    vaguer_digest: str | None = None
 
     @classmethod
     def of(cls, path: Path) -> Self:
@@ -27,21 +36,30 @@ class Source:
         return cls(path.name, digest, path.resolve())
 
 
+class Input(NamedTuple):
+    """Something in the warehouse that a step is computed from: see the view `input_states`."""
+
+    kind: str
+    name: str
+
+
+CORPUS = Input("corpus", "corpus")
+
+
 @dataclass(frozen=True)
 class Step:
     """One thing to be stored, known by its kind and name.
 
-    `settings` is a dataclass of all that changes the result. `needs` are the ids of the steps
-    that it is computed from: it goes when one of them goes. `outdates` are the ids of steps that
-    it makes stale, which go in the same transaction.
+    `settings` is a dataclass of all that changes the result. The step goes as soon as one of its
+    `inputs` changes, appears or goes. `rules` is the version of the code that computes it.
     """
 
     kind: str
     name: str
     sources: tuple[Source, ...] = ()
     settings: Any = None
-    needs: tuple[int, ...] = ()
-    outdates: tuple[int, ...] = ()
+    inputs: tuple[Input, ...] = ()
+    rules: str = FIRST_RULES
     is_generated: bool = False
 
     def __str__(self) -> str:
@@ -49,22 +67,15 @@ class Step:
 
     @property
     def settings_json(self) -> str:
-        settings = asdict(self.settings) if self.settings else {}
-        return json.dumps(settings, ensure_ascii=False, default=str)
-
-    @property
-    def fingerprint(self) -> str:
-        inputs = [
-            [source.digest for source in self.sources],
-            self.settings_json,
-            sorted(self.needs),
-        ]
-        return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()
+        return as_json(asdict(self.settings) if self.settings else {})
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`notes` are sentences for the user; `dropped` names what went to make room."""
+    """`notes` are sentences for the user; `dropped` names what went to make room.
+
+    `doubt` says why a reused step may differ from what running it again would give.
+    """
 
     step_id: int
     label: str
@@ -72,7 +83,12 @@ class Outcome:
     seconds: float = 0.0
     notes: tuple[str, ...] = ()
     dropped: tuple[str, ...] = ()
+    doubt: str | None = None
 
 
 def label(kind: str, name: str) -> str:
     return kind if kind == name else f"{kind} {name}"
+
+
+def as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)

@@ -1,16 +1,18 @@
-"""The file on disk: connecting to it, creating it and compacting it."""
+"""The file on disk: connecting to it and creating it."""
 
 from __future__ import annotations
 
-import os
-import shutil
-from contextlib import suppress
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kotokura.warehouse import definitions, schema
 from kotokura.warehouse.errors import KotokuraError
-from kotokura.warehouse.quoting import identifier, literal
+from kotokura.warehouse.quoting import literal
+from kotokura.warehouse.scratch import Scratch
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -18,10 +20,14 @@ if TYPE_CHECKING:
 OLDEST_CLIENT = "v1.4.0"
 WRITING_MEMORY = "1GB"
 
-
-def scratch_folder(path: Path) -> Path:
-    """DuckDB's own place for spilling, which a step may use too."""
-    return path.with_name(path.name + ".tmp")
+# DuckDB's words for a locked file: on Unix, on Windows, and within one process.
+_LOCKED = re.compile(
+    "Could not set lock on file|used by another process|File is already open in"
+    "|same database file with a different configuration"
+)
+# Connections of one process to one file share DuckDB's settings, and so one scratch folder.
+_scratches: dict[Path, Scratch] = {}
+_connections: list[Path] = []
 
 
 def connect(
@@ -30,9 +36,16 @@ def connect(
     """Return the connection and the file's schema version: 0 if it holds nothing yet."""
     import duckdb
 
+    if write and "?" in str(path.parent):
+        raise KotokuraError(
+            f"DuckDB cannot write in {path.parent}, whose name has a question mark. Choose another"
+            " folder with --db."
+        )
     config: dict[str, str | bool | int | float | list[str]] = {
         "storage_compatibility_version": OLDEST_CLIENT,
         "autoinstall_known_extensions": False,
+        # Else DuckDB would use FILE.tmp, which may be the user's. `spilling` names the folder.
+        "temp_directory": "",
     }
     if threads:
         config["threads"] = threads
@@ -41,8 +54,13 @@ def connect(
     try:
         # The prefix stops DuckDB from opening a CSV or SQLite file as a database.
         connection = duckdb.connect(f"duckdb:{path}", read_only=not write, config=config)
+    except duckdb.OutOfMemoryException:
+        raise
     except duckdb.Error as error:
-        raise KotokuraError(_why_not(path, str(error), memory)) from error
+        if memory and isinstance(error, duckdb.ParserException):
+            message = f"--memory {memory} is not a size. Write it as 4GB or 500MB."
+            raise KotokuraError(message) from error
+        raise KotokuraError(_why_not(path, str(error))) from error
     try:
         connection.execute("SET enable_progress_bar = false")
         # These hardly shrink vectors, can make them grow by half, and slow every scan.
@@ -53,69 +71,86 @@ def connect(
         raise
 
 
-def _why_not(path: Path, error: str, memory: str | None) -> str:
-    if any(sign in error for sign in ("lock", "another process", "different configuration")):
+@contextmanager
+def spilling(connection: DuckDBPyConnection, path: Path, *, write: bool) -> Iterator[Path]:
+    """A scratch folder, which DuckDB spills into. A reader leaves the file's own folder alone."""
+    if path not in _connections:
+        _scratches[path] = Scratch(path.parent if write else Path(tempfile.gettempdir()))
+    folder = _scratches[path].path
+    _connections.append(path)
+    try:
+        if _connections.count(path) == 1:
+            connection.execute(f"SET temp_directory = {literal(str(folder / 'spilled'))}")
+        yield folder
+    finally:
+        _connections.remove(path)
+        if path not in _connections:
+            _scratches.pop(path).close()
+
+
+def damage(path: Path, error: str) -> str | None:
+    """A message, if DuckDB's error means that the file's bytes are not as it wrote them."""
+    cause = error.replace(str(path), "")
+    if str(path) in error and "Could not read enough bytes" in cause:
+        return f"{path} is cut short. Copy it again, or restore it from a backup."
+    if re.match(r"[\w ]*:? ?Corrupt database file", cause):
+        return f"{path} is damaged: a checksum is wrong. Restore it from a backup."
+    return None
+
+
+def _why_not(path: Path, error: str) -> str:
+    # Words in the path must not pass for DuckDB's.
+    if _LOCKED.search(error.replace(str(path), "")):
         return f"{path} is open in another program. Close it there and try again."
-    if memory and ("emory" in error or "unit" in error):
-        return f"--memory {memory} is not a size. Write it as 4GB or 500MB."
-    if "not a valid DuckDB" in error or "read enough bytes" in error:
+    try:
+        with path.open("rb") as file:
+            is_duckdb = file.read(12)[8:] == b"DUCK"
+    except OSError as unreadable:
+        return f"Cannot open {path}: {unreadable.strerror}."
+    if not is_duckdb:
         return f"{path} is not a kotokura warehouse. Choose another file with --db."
-    return f"Cannot open {path}: {error}"
+    return damage(path, error) or f"Cannot open {path}: {error}"
 
 
 def _version(connection: DuckDBPyConnection, path: Path, write: bool) -> int:
     import duckdb
 
     try:
-        version = schema.version(connection)
+        # Other programs have a table of that name too, but not these columns and its neighbour.
+        rows = connection.execute(
+            "SELECT version, digest, (SELECT count(name) FROM schema_objects) FROM schema_version"
+        ).fetchall()
     except (duckdb.CatalogException, duckdb.BinderException):
         if write and not connection.execute("SHOW ALL TABLES").fetchall():
             return 0
+        rows = []
+    version = rows[0][0] if len(rows) == 1 else None
+    if not isinstance(version, int) or version < 1:
         raise KotokuraError(
             f"{path} is a DuckDB file, but not a kotokura warehouse. Choose another with --db."
-        ) from None
+        )
     if version > len(definitions.migrations()):
         raise KotokuraError(f"{path} was written by a newer kotokura. Install that release.")
     return version
 
 
-def create(path: Path) -> bool:
+def create(path: Path, memory: str | None) -> bool:
     """Make an empty warehouse that appears whole or not at all. False if another run just did."""
     if not path.parent.is_dir():
         raise KotokuraError(f"Cannot make {path}: the folder {path.parent} does not exist.")
-    draft = scratch_folder(path) / f"new-{os.getpid()}.duckdb"
-    draft.parent.mkdir(exist_ok=True)
-    try:
-        connection, version = connect(draft, write=True)
+    start, mark, rest = path.name.partition("?")
+    log = path.with_name(f"{start}.wal{mark}{rest}")
+    if log.exists() and not path.exists():
+        raise KotokuraError(
+            f"Cannot make {path}: DuckDB would take {log.name} for its own log, and delete it."
+            " Move that file away, or choose another --db."
+        )
+    with Scratch(path.parent) as scratch:
+        draft = scratch.path / "new.duckdb"
+        connection, version = connect(draft, write=True, memory=memory)
         with connection:
             schema.update(connection, version)
         if path.exists():
             return False
         draft.rename(path)
         return True
-    finally:
-        draft.unlink(missing_ok=True)
-        with suppress(OSError):
-            draft.parent.rmdir()
-
-
-def compact(connection: DuckDBPyConnection, path: Path) -> None:
-    """Swap in a copy without the space of dropped rows. Close the connection next.
-
-    This only saves space, so where it cannot be done (a full disk) the file stays as it is.
-    """
-    import duckdb
-
-    copy = scratch_folder(path) / "compact.duckdb"
-    with suppress(duckdb.Error, OSError):
-        copy.parent.mkdir(exist_ok=True)
-        name = connection.execute("SELECT current_database()").fetchall()[0][0]
-        connection.execute(
-            f"CHECKPOINT; ATTACH {literal(str(copy))} AS kotokura_compact_copy;"
-            f"COPY FROM DATABASE {identifier(name)} TO kotokura_compact_copy;"
-            "USE kotokura_compact_copy"
-        )
-        schema.update(connection, schema.version(connection), force=True)
-        connection.execute("CHECKPOINT kotokura_compact_copy")
-        shutil.copymode(path, copy)
-        copy.replace(path)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace as changed
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from kotokura.warehouse import definitions, provenance, schema, storage
+from kotokura.warehouse import definitions, erasing, ownership, provenance, reuse, schema, storage
 from kotokura.warehouse.errors import KotokuraError
 from kotokura.warehouse.steps import Outcome, Step
 
@@ -24,13 +25,19 @@ Work = Callable[[int], Iterable[str] | None]
 
 
 class Warehouse:
+    """`scratch` is a folder for temporary files, cleared on closing or by the next run."""
+
     def __init__(self, path: Path, connection: DuckDBPyConnection, *, write: bool) -> None:
         self.path = path
         self.connection = connection
         self._write = write
         self._is_new = False
         self._in_transaction = False
-        self._has_dropped = False
+        self._resources = ExitStack()
+        self.scratch = self._resources.enter_context(
+            storage.spilling(connection, path, write=write)
+        )
+        self._resources.callback(connection.close)
 
     @classmethod
     def open(
@@ -52,41 +59,39 @@ class Warehouse:
                 f"There is no warehouse at {path}. Name one with --db, or make one with"
                 " `kotokura build SOURCE` or `kotokura demo`."
             )
-        is_new = not path.exists() and storage.create(path)
-        try:
-            connection, version = storage.connect(path, write=write, threads=threads, memory=memory)
-        except KotokuraError as error:
-            if is_new and "--memory" in str(error):
-                path.unlink()
-            raise
-        warehouse = cls(path, connection, write=write)
-        warehouse._is_new = is_new
-        if write:
-            # Holding the lock shows that whatever lies here was left by a killed run.
-            shutil.rmtree(storage.scratch_folder(path), ignore_errors=True)
-            try:
+        is_new = not path.exists() and storage.create(path, memory)
+        connection, version = storage.connect(path, write=write, threads=threads, memory=memory)
+        with ExitStack() as on_failure:
+            on_failure.callback(connection.close)
+            warehouse = cls(path, connection, write=write)
+            warehouse._is_new = is_new
+            on_failure.enter_context(warehouse._resources)
+            if write:
                 schema.update(connection, version)
-            except BaseException:
-                connection.close()
-                raise
+            on_failure.pop_all()
         return warehouse
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, error_type: object, *_: object) -> None:
-        self.close(failed=error_type is not None)
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        is_orderly = error is None or isinstance(error, KotokuraError)
+        self.close(failed=error is not None, erase=is_orderly)
 
-    def close(self, *, failed: bool = False) -> None:
-        """A new file goes again if the run that made it `failed` before storing anything."""
-        is_unwanted = False
-        with suppress(Exception):
-            is_unwanted = failed and self._is_new and not self.value("SELECT count(*) FROM steps")
-        if self._has_dropped and not failed:
-            storage.compact(self.connection, self.path)
-        if self._write:
-            shutil.rmtree(storage.scratch_folder(self.path), ignore_errors=True)
-        self.connection.close()
+    def close(self, *, failed: bool = False, erase: bool = True) -> None:
+        """A writer first erases dropped rows from the file's bytes: its own, or a killed run's.
+
+        A new file goes again if the run that made it `failed` before storing anything.
+        """
+        import duckdb
+
+        is_unwanted = is_pending = False
+        with self._resources:
+            with suppress(duckdb.Error):  # The connection may be closed or broken already.
+                is_unwanted = failed and self._is_new and not self.rows("FROM steps LIMIT 1")
+                is_pending = erase and self._write and erasing.is_pending(self.connection)
+            if is_pending:
+                erasing.erase(self.connection, self.path, self.scratch)
         if is_unwanted:
             self.path.unlink()
 
@@ -95,12 +100,11 @@ class Warehouse:
         """How many cores a step may use: `--threads`, else all."""
         return int(self.value("SELECT current_setting('threads')"))
 
-    @property
-    def scratch(self) -> Path:
-        """A folder for a step's temporary files, cleared on closing or by the next writer."""
-        folder = storage.scratch_folder(self.path)
-        folder.mkdir(exist_ok=True)
-        return folder
+    @cached_property
+    def users_own(self) -> list[ownership.Held]:
+        """The tables and views that are not views of kotokura's, for a reader to check."""
+        held = ownership.held(self.connection, with_macros=False)
+        return [each for each in held if not each.is_ours]
 
     def query(self, sql: str, parameters: Parameters = None) -> pl.DataFrame:
         import polars as pl
@@ -134,9 +138,10 @@ class Warehouse:
 
     def insert(self, table: str, step_id: int, frame: pl.DataFrame | pa.Table) -> None:
         """Add rows, matching columns by name, as facts of the step."""
-        # DuckDB finds `frame` by its name. `register` would hold every batch until the commit.
+        rows = self.connection.from_arrow(frame)
         self.connection.execute(
-            f"INSERT INTO {table} BY NAME SELECT {step_id:d} AS step_id, * FROM frame"
+            f"INSERT INTO {table} BY NAME SELECT {step_id:d} AS step_id, *"
+            f" FROM ({rows.sql_query()})"
         )
 
     def load(self, name: str, **parameters: object) -> None:
@@ -169,42 +174,55 @@ class Warehouse:
         found = self.value("SELECT step_id FROM steps WHERE kind = ? AND name = ?", [kind, name])
         return None if found is None else int(found)
 
+    def reusable(self, step: Step, *, replace: bool = False) -> Outcome | None:
+        """The stored step, if it has been done. Another of its name is an error unless `replace`.
+
+        One that older rules made has been done too, unless `replace`.
+        """
+        stored = self.find(step.kind, step.name)
+        if stored is None:
+            return None
+        verdict = reuse.judge(self.connection, stored, step)
+        if replace and (verdict.changes or verdict.doubt):
+            return None
+        if verdict.changes:
+            is_named = step.kind in ("model", "lexicon", "pair-set")
+            raise KotokuraError(
+                f"{self.path.name} already holds {step}, made {verdict.changes}. Add --replace to"
+                " drop it and the results computed from it, or keep both with another"
+                f" {'--name or --db' if is_named else '--db'}."
+            )
+        return Outcome(stored, str(step), reused=True, doubt=verdict.doubt)
+
     def run(self, step: Step, work: Work, *, replace: bool = False) -> Outcome:
-        """Call `work(step_id)` in a transaction, unless the same step has been done.
+        """Call `work(step_id)` in a transaction, unless the step is `reusable`.
 
         `work` stores rows that carry the id, and returns or yields notes for the user.
         """
+        if reused := self.reusable(step, replace=replace):
+            return reused
+        with self.transaction():
+            stored = self.find(step.kind, step.name)
+            dropped = () if stored is None else self.drop([stored])
+            outcome = self.store(step, work)
+            return changed(outcome, dropped=dropped + self.drop([]))
+
+    def store(self, step: Step, work: Work) -> Outcome:
+        """`run` for a caller who decides on reuse itself, and calls `drop` before the commit."""
         if not step.name.strip():
             raise KotokuraError(f"The {step.kind} needs a name that is not blank.")
-        stored = self.find(step.kind, step.name)
-        if stored is not None:
-            changes = provenance.changes(self.connection, stored, step)
-            if not changes:
-                return Outcome(stored, str(step), reused=True)
-            if not replace:
-                is_named = step.kind in ("model", "lexicon", "pair-set")
-                raise KotokuraError(
-                    f"{self.path.name} already holds {step}, made {changes}. Add --replace to"
-                    " drop it and the results computed from it, or keep both with another"
-                    f" {'--name or --db' if is_named else '--db'}."
-                )
         started = time.perf_counter()
         with self.transaction():
             step_id = provenance.next_id(self.connection)
-            dropped = self.drop([*step.outdates, *([] if stored is None else [stored])])
             notes = tuple(work(step_id) or ())
             seconds = time.perf_counter() - started
             provenance.record(self.connection, step_id, step, seconds)
-        return Outcome(step_id, str(step), seconds=seconds, notes=notes, dropped=dropped)
+        return Outcome(step_id, str(step), seconds=seconds, notes=notes)
 
     def drop(self, step_ids: Sequence[int]) -> tuple[str, ...]:
-        """Remove steps, their rows and all that was computed from them. Returns their labels."""
-        if not step_ids:
-            return ()
+        """Remove these steps, and all whose inputs have changed. Returns their labels."""
         with self.transaction():
-            dropped = provenance.delete(self.connection, step_ids)
-        self._has_dropped = True
-        return dropped
+            return provenance.delete(self.connection, step_ids)
 
     def upgrade(self) -> None:
         """Re-create the package's views and macros. Opening for writing has migrated the tables."""

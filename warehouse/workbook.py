@@ -21,12 +21,10 @@ ROWS, _CELL_CHARACTERS, _NAME_CHARACTERS = 1_048_576, 32_767, 31
 
 class Workbook:
     def __init__(self, path: Path) -> None:
+        """`path` is a draft, so whatever a kill leaves beside it is cleared with it."""
         # xlsxwriter tidies up only when all goes well, so it gets a folder and a buffer of ours.
-        self._path, self._packed, self._folder = (
-            path,
-            io.BytesIO(),
-            tempfile.TemporaryDirectory(ignore_cleanup_errors=True),
-        )
+        self._path, self._packed = path, io.BytesIO()
+        self._folder = tempfile.TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True)
         options = {"constant_memory": True, "tmpdir": self._folder.name}
         self.book = xlsxwriter.Workbook(self._packed, options)
         # A fixed date, so that the same rows give the same bytes.

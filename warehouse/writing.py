@@ -65,7 +65,6 @@ def write_parquet(warehouse: Warehouse, rows: DuckDBPyRelation, path: Path) -> i
 def _copy(
     warehouse: Warehouse, result: DuckDBPyRelation, columns: list[str], path: Path, options: str
 ) -> int:
-    # DuckDB finds `result` by its name.
-    query = f"SELECT {', '.join(columns)} FROM result"
+    query = result.project(", ".join(columns)).sql_query()
     done = warehouse.connection.execute(f"COPY ({query}) TO {literal(str(path))} ({options})")
     return int(done.fetchall()[0][0])

@@ -10,8 +10,8 @@ from kotokura.cli.bundles import bundled
 from kotokura.cli.commands.reading import complete_name
 from kotokura.cli.groups import app
 from kotokura.cli.messages import note
-from kotokura.cli.options import DEFAULT_DB, Database, Verbatim
-from kotokura.warehouse import KotokuraError, Warehouse, catalogue
+from kotokura.cli.options import Target, Verbatim
+from kotokura.warehouse import KotokuraError, catalogue
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.export import export_files, export_workbook
 
@@ -21,7 +21,7 @@ _FIGURES = ("svg", "png", "pdf")
 
 
 @app.command()
-@bundled(filters=options.filters)
+@bundled(filters=options.filters, target=options.target)
 def export(
     *,
     names: Annotated[
@@ -37,41 +37,55 @@ def export(
     ] = "csv",
     filters: Filters,
     verbatim: Verbatim = False,
-    db: Database = DEFAULT_DB,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="Overwrite files that are not untouched earlier exports."),
+    ] = False,
+    target: Target,
 ) -> None:
     """Write tables, figures, the illustrated report or vectors.
 
     A folder gets one file per name. A file may end in `.csv`, `.parquet`, `.xlsx`, `.html` (the
     report), `.svg`, `.png` or `.pdf` (one figure), or `.vec`, `.txt` or `.bin` (a model, in
     word2vec's format).
+
+    It writes over a file only if an earlier export wrote it and nobody has changed it.
     """
     ending = "" if to.is_dir() else to.suffix.lower().lstrip(".")
     names = names or []
-    with Warehouse.open(db) as warehouse:
+    with target.read() as warehouse:
         if ending == "html":
             from kotokura.cli.page.page import export_page
 
             if names:
                 raise KotokuraError("The report shows all results. Leave the names out.")
-            notes = export_page(warehouse, to, filters)
+            notes = export_page(warehouse, to, filters, replace=replace)
         elif ending in _FIGURES or (form in _FIGURES and not ending.isalpha()):
             from kotokura.cli.page.figures import export_figures
 
             notes = export_figures(
-                warehouse, names, to, filters, None if ending in _FIGURES else form
+                warehouse, names, to, filters, None if ending in _FIGURES else form, replace=replace
             )
         elif ending in ("vec", "txt", "bin"):
             from kotokura.etl.vectors.export import export_vectors
 
             models = [name for name in names if name != "vectors"]
-            notes = export_vectors(warehouse, filters.model or next(iter(models), None), to)
+            notes = export_vectors(
+                warehouse, filters.model or next(iter(models), None), to, replace=replace
+            )
         elif ending == "xlsx":
-            notes = export_workbook(warehouse, names, to, filters)
+            notes = export_workbook(warehouse, names, to, filters, replace=replace)
         elif ending in ("csv", "parquet") or not ending.isalpha():
             notes = export_files(
-                warehouse, names, to, filters, parquet=form == "parquet", verbatim=verbatim
+                warehouse,
+                names,
+                to,
+                filters,
+                parquet=form == "parquet",
+                verbatim=verbatim,
+                replace=replace,
             )
         else:
             raise KotokuraError(f"There is no format .{ending}. See `kotokura export --help`.")
-        for line in filter(None, [*notes, catalogue.generated_notice(warehouse)]):
+        for line in filter(None, [*notes, catalogue.generated_notice(warehouse, filters.study)]):
             note(line)

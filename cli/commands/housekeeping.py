@@ -4,10 +4,12 @@ from typing import Annotated, Literal
 
 import typer
 
+from kotokura.cli import options
+from kotokura.cli.bundles import bundled
 from kotokura.cli.groups import app
 from kotokura.cli.messages import note
-from kotokura.cli.options import DEFAULT_DB, Database, Target
-from kotokura.warehouse import Warehouse, catalogue
+from kotokura.cli.options import Target
+from kotokura.warehouse import catalogue
 
 Kind = Literal[
     "corpus", "model", "pair-set", "analogies", "study", "recollection", "relevancy", "spellings",
@@ -23,35 +25,49 @@ _STORED_AS = {
 
 
 @app.command()
-def status(db: Database = DEFAULT_DB) -> None:
+@bundled(target=options.target)
+def status(target: Target) -> None:
     """Say what the file holds, how it was made, and what to run next."""
     from kotokura.cli.status import print_status
 
-    with Warehouse.open(db) as warehouse:
+    with target.read() as warehouse:
         print_status(warehouse)
 
 
 @app.command()
+@bundled(target=options.target)
 def drop(
+    *,
     kind: Annotated[Kind, typer.Argument(metavar="KIND", help="As `status` lists it.")],
     name: Annotated[str | None, typer.Argument(help="Its name; the corpus needs none.")] = None,
-    db: Database = DEFAULT_DB,
+    target: Target,
 ) -> None:
     """Remove one thing, and the results computed from it.
 
     KIND is corpus, model, pair-set, analogies, study, recollection, relevancy, spellings,
     exclusion, design, lexicon or retrieval. `drop recollection S` removes all of a study's batches,
-    and `drop recollection S/BATCH` one.
+    and `drop recollection S/BATCH` one. What is dropped is also erased from the file's bytes, and
+    cannot be brought back.
     """
     stored_as = _STORED_AS.get(kind, kind)
-    with Target(db).open(create=False) as warehouse:
-        dropped = warehouse.drop(catalogue.steps_named(warehouse, stored_as, name))
+    with target.open(create=False) as warehouse:
+        if kind == "exclusion":
+            from kotokura.etl.norms import exclusions
+
+            steps = exclusions.steps_named(warehouse, name)
+        else:
+            steps = catalogue.steps_named(warehouse, stored_as, name)
+        dropped = warehouse.drop(steps)
     note(f"Dropped {', '.join(dropped)}.")
 
 
 @app.command()
-def upgrade(db: Database = DEFAULT_DB) -> None:
-    """Bring a file from an earlier release up to date, and restore the package's views."""
-    with Target(db).open(create=False) as warehouse:
+@bundled(target=options.target)
+def upgrade(target: Target) -> None:
+    """Bring a file from an earlier release up to date, and restore the package's views.
+
+    It also finishes erasing dropped rows, if that was cut short.
+    """
+    with target.open(create=False) as warehouse:
         warehouse.upgrade()
-    note(f"{db} is up to date.")
+    note(f"{target.db} is up to date.")

@@ -164,13 +164,19 @@ def analogies(
         list[str] | None, typer.Option("--pair-set", help="All if not given. Repeatable.")
     ] = None,
     methods: Methods = None,
+    replace: Replace = False,
 ) -> None:
     """Ask models the analogy questions, by 3cosadd unless --method says otherwise."""
     from kotokura.etl.analogy.run import run_analogies
 
     with target.open(create=False) as warehouse, progress_bars() as progress:
         outcomes = run_analogies(
-            warehouse, models or (), pair_sets or (), methods or (), progress=progress
+            warehouse,
+            models or (),
+            pair_sets or (),
+            methods or (),
+            replace=replace,
+            progress=progress,
         )
     show(*outcomes)
     note("Next: `kotokura report analogy_scores`.")

@@ -9,9 +9,15 @@ from kotokura.cli import options
 from kotokura.cli.bundles import bundled
 from kotokura.cli.groups import app, load
 from kotokura.cli.messages import progress_bars, show
-from kotokura.cli.options import DEFAULT_DB, Database, Replace, Study, Target
+from kotokura.cli.options import Replace, Study, Target
 from kotokura.etl.norms.settings import NormSettings, WeightKind
 from kotokura.etl.tables.settings import TableSettings
+
+_CORRECTING = (
+    "\n\nA batch gives way only to its own file or to the same people. `--append --replace` loads a"
+    " corrected file: answers that you changed or removed in it are then gone for good. If most of"
+    " the file changed, first remove the old batch by name: `kotokura drop {kind} STUDY/BATCH`."
+)
 
 
 def _form(description: str, *names: str) -> Any:
@@ -19,7 +25,7 @@ def _form(description: str, *names: str) -> Any:
 
 
 def _add_loader(kind: WeightKind, summary: str) -> None:
-    @load.command(kind, help=summary)
+    @load.command(kind, help=summary + _CORRECTING.format(kind=kind))
     @bundled(table=options.table, target=options.target)
     def command(
         paths: Annotated[
@@ -36,7 +42,9 @@ def _add_loader(kind: WeightKind, summary: str) -> None:
             typer.Option(help="Subjects asked, or the top of the scale, if the file does not say."),
         ] = None,
         append: Annotated[bool, typer.Option("--append", help="Add more subjects.")] = False,
-        replace: Replace = False,
+        replace: Annotated[
+            bool, typer.Option("--replace", help="Take the place of the same files or people.")
+        ] = False,
         new_subjects: Annotated[
             bool,
             typer.Option("--new-subjects", help="Append even answers that look like a batch's."),
@@ -81,36 +89,41 @@ _add_loader(
 
 
 @load.command()
-@bundled(table=options.table)
+@bundled(table=options.table, target=options.target)
 def spellings(
+    *,
     path: Annotated[Path, typer.Argument(help="A table of variant and word.")],
     study: Study,
     table: TableSettings,
     replace: Replace = False,
-    db: Database = DEFAULT_DB,
+    target: Target,
 ) -> None:
     """Count spellings of a target as one word. The view `spelling_candidates` suggests them."""
     from kotokura.etl.norms.studies import load_spellings
 
-    with Target(db).open(create=False) as warehouse:
+    with target.open(create=False) as warehouse:
         show(load_spellings(warehouse, path, study, table, replace=replace))
 
 
 @app.command()
+@bundled(target=options.target)
 def exclude(
-    subjects: Annotated[list[str], typer.Argument(help="As `report subjects` lists them.")],
+    *,
+    subjects: Annotated[
+        list[str], typer.Argument(help="As `report subjects` lists them, or by name or address.")
+    ],
     study: Study,
     batch: Annotated[
         list[str] | None, typer.Option(help="Their batch, or `all`, if several have the name.")
     ] = None,
     reason: Annotated[str | None, typer.Option(help="Why, for the record.")] = None,
-    db: Database = DEFAULT_DB,
+    target: Target,
 ) -> None:
     """Leave subjects out of every weight, and keep their answers.
 
     `kotokura drop exclusion STUDY/SUBJECT` counts one again.
     """
-    from kotokura.etl.norms.studies import exclude
+    from kotokura.etl.norms.exclusions import exclude
 
-    with Target(db).open(create=False) as warehouse:
+    with target.open(create=False) as warehouse:
         show(*exclude(warehouse, study, subjects, batch or (), reason))

@@ -9,9 +9,9 @@ from kotokura.cli import options
 from kotokura.cli.bundles import bundled
 from kotokura.cli.findings import print_findings
 from kotokura.cli.groups import app
-from kotokura.cli.options import DEFAULT_DB, Database, Verbatim
+from kotokura.cli.options import Target, Verbatim
 from kotokura.cli.printing import TABLE_ROWS, Format, print_rows, print_table
-from kotokura.warehouse import Warehouse, catalogue
+from kotokura.warehouse import catalogue
 from kotokura.warehouse.catalogue import Filters
 
 Form = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
@@ -26,7 +26,7 @@ def complete_name(incomplete: str) -> list[str]:
 
 
 @app.command()
-@bundled(filters=options.filters)
+@bundled(filters=options.filters, target=options.target)
 def report(
     *,
     name: Annotated[
@@ -39,7 +39,7 @@ def report(
     listing: Annotated[
         bool, typer.Option("--list", help="Describe the views, or the named one's columns.")
     ] = False,
-    db: Database = DEFAULT_DB,
+    target: Target,
 ) -> None:
     """Print the findings, or one table or view.
 
@@ -47,7 +47,7 @@ def report(
     `weight_correlations`, `gold_standard` and `retrieval_scores` for human data. `--list` describes
     them all.
     """
-    with Warehouse.open(db) as warehouse:
+    with target.read() as warehouse:
         if listing:
             described = catalogue.descriptions(warehouse, name)
             print_table([("name", list(described)), ("meaning", list(described.values()))])
@@ -59,34 +59,38 @@ def report(
 
 
 @app.command()
+@bundled(target=options.target)
 def sql(
+    *,
     query: Annotated[str, typer.Argument(help="The query, or `-` to read it from standard input.")],
     form: Form = "table",
     limit: Limit = None,
     verbatim: Verbatim = False,
-    db: Database = DEFAULT_DB,
+    target: Target,
 ) -> None:
     """Run a read-only SQL query."""
     if query == "-":
         from kotokura.etl.lines import Lines
 
         query = "".join(Lines(sys.stdin.buffer, "The query"))
-    with Warehouse.open(db) as warehouse:
+    with target.read() as warehouse:
         print_rows(warehouse, catalogue.read_only(warehouse, query), form, limit, verbatim=verbatim)
 
 
 @app.command()
+@bundled(target=options.target)
 def explain(
+    *,
     word: Annotated[str, typer.Argument(help="Either word of a pair.")],
     model: Annotated[str | None, typer.Option(help="The first one asked, if not given.")] = None,
     pair_set: Annotated[
         str | None, typer.Option(help="The first that has the word, if not given.")
     ] = None,
     method: Annotated[str | None, typer.Option(help="3cosadd if not given.")] = None,
-    db: Database = DEFAULT_DB,
+    target: Target,
 ) -> None:
     """Say why a word's analogy succeeds or fails."""
     from kotokura.cli.explanation import print_explanation
 
-    with Warehouse.open(db) as warehouse:
+    with target.read() as warehouse:
         print_explanation(warehouse, word, Filters(model, pair_set, method))

@@ -9,7 +9,7 @@ from kotokura.cli import options
 from kotokura.cli.bundles import bundled
 from kotokura.cli.groups import sheets
 from kotokura.cli.messages import note, progress_bars, show
-from kotokura.cli.options import DEFAULT_DB, Database, Replace, Study, Target
+from kotokura.cli.options import DEFAULT_DB, Study, Target
 from kotokura.etl.norms import settings as defaults
 from kotokura.etl.norms.settings import Language, SheetFormat, SheetSettings
 from kotokura.etl.tables.settings import TableSettings
@@ -85,8 +85,9 @@ def recollection(
 
 
 @sheets.command()
-@bundled(settings=sheet_options)
+@bundled(settings=sheet_options, target=options.target)
 def relevancy(
+    *,
     study: Study,
     to: To,
     settings: SheetSettings,
@@ -106,13 +107,20 @@ def relevancy(
     append: Annotated[
         bool, typer.Option("--append", help="Only pairs that late subjects have made repeated.")
     ] = False,
-    replace: Replace = False,
-    db: Database = DEFAULT_DB,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="Before any judging: sheets of those pairs and all others."),
+    ] = False,
+    target: Target,
 ) -> None:
-    """Write Experiment 2, and store its design: subjects judge recollected pairs and controls."""
+    """Write Experiment 2, and store its design: subjects judge recollected pairs and controls.
+
+    A stored design is never drawn again, so sheets that are out stay valid. Only if none is out,
+    `kotokura drop design STUDY` makes way for a new draw.
+    """
     from kotokura.etl.norms.sheets import write_relevancy_sheets
 
-    with Target(db).open(create=False) as warehouse, progress_bars() as progress:
+    with target.open(create=False) as warehouse, progress_bars() as progress:
         outcomes, written = write_relevancy_sheets(
             warehouse,
             study,

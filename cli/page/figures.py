@@ -9,12 +9,18 @@ from kotokura.cli.page import gallery, style
 from kotokura.cli.page.figure import Figure
 from kotokura.warehouse import KotokuraError, Warehouse, catalogue
 from kotokura.warehouse.catalogue import Filters
-from kotokura.warehouse.destinations import destination
+from kotokura.warehouse.destinations import exporting
 from kotokura.warehouse.export import file_name
 
 
 def export_figures(
-    warehouse: Warehouse, names: Sequence[str], to: Path, filters: Filters, form: str | None
+    warehouse: Warehouse,
+    names: Sequence[str],
+    to: Path,
+    filters: Filters,
+    form: str | None,
+    *,
+    replace: bool = False,
 ) -> list[str]:
     """`to` is a folder if a `form` is given, else one file."""
     run = gallery.focus(warehouse, filters)
@@ -39,12 +45,14 @@ def export_figures(
         raise KotokuraError(f"{to} can hold one figure. Name one of: {', '.join(chosen)}.")
     vl_convert.register_font_directory(str(style.font_file().parent))
     notice = (
-        "Generated data, not real text or people" if catalogue.generated_notice(warehouse) else None
+        "Generated data, not real text or people"
+        if catalogue.generated_notice(warehouse, filters.study)
+        else None
     )
-    for stem, figure in chosen.items():
-        path = to / f"{stem}.{form}" if form else to
-        with destination(warehouse, path) as draft:
-            draft.write_bytes(_render(figure, path.suffix.lower(), notice))
+    with exporting(warehouse, to if form else to.parent, replace=replace) as drafts:
+        for stem, figure in chosen.items():
+            path = to / f"{stem}.{form}" if form else to
+            drafts.add(path).write_bytes(_render(figure, path.suffix.lower(), notice))
     shown = (
         [f"Figures of one model show {run.model} on {run.pair_set}, by {run.method}."]
         if run

@@ -71,8 +71,8 @@ def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figu
     )
     figures: dict[str, list[Figure]] = {}
     for study in _grouped(records(warehouse, "studies", filters), "study"):
-        relations = sorted(
-            _grouped(records(warehouse, "batches", Filters(study=study)), "relation"), reverse=True
+        relations = warehouse.column(
+            "SELECT DISTINCT relation FROM batches WHERE study = ? ORDER BY 1 DESC", [study]
         )
         retrievers = sorted(_grouped(curves.get(study, []), "retriever"))
         figures[study] = [

@@ -11,18 +11,21 @@ from kotokura.cli import explanation, findings, printing, status
 from kotokura.cli.findings import records
 from kotokura.cli.page import gallery, style
 from kotokura.cli.page.figure import Record
-from kotokura.warehouse import Warehouse, catalogue
+from kotokura.warehouse import Warehouse, catalogue, sharing
 from kotokura.warehouse.catalogue import Filters
-from kotokura.warehouse.destinations import destination
+from kotokura.warehouse.destinations import exporting
 from kotokura.warehouse.quoting import literal
 
+_TITLE = "Word vectors, grammar and people"
 _EXPOSE = "window.vegaEmbed = vegaEmbed;"
 _FONT_PLACE = "/* font */"
 
 
-def export_page(warehouse: Warehouse, to: Path, filters: Filters = Filters()) -> list[str]:
+def export_page(
+    warehouse: Warehouse, to: Path, filters: Filters = Filters(), *, replace: bool = False
+) -> list[str]:
     run = gallery.focus(warehouse, filters)
-    steps = status.steps(warehouse)
+    steps = sharing.steps(warehouse, filters.study)
     sources = {
         name: (files(__package__) / f"page.{name}").read_text("utf-8")
         for name in ("html", "css", "js")
@@ -33,8 +36,8 @@ def export_page(warehouse: Warehouse, to: Path, filters: Filters = Filters()) ->
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     pages.filters |= {"number": printing.number, "bigram": explanation.bigram}
     html = pages.from_string(sources["html"]).render(
-        name=warehouse.path.stem,
-        notice=catalogue.generated_notice(warehouse),
+        name=f"Study {filters.study}" if filters.study else _TITLE,
+        notice=catalogue.generated_notice(warehouse, filters.study),
         corpora=records(warehouse, "corpora"),
         sections=findings.sections(warehouse, filters),
         run=run,
@@ -48,7 +51,10 @@ def export_page(warehouse: Warehouse, to: Path, filters: Filters = Filters()) ->
         steps=status.summary(steps),
         versions=list(
             dict.fromkeys(
-                f"{k} {v}" for step in steps for k, v in json.loads(step["versions"]).items()
+                f"{k} {v}"
+                for step in steps
+                for k, v in json.loads(step["versions"]).items()
+                if k != "rules"
             )
         ),
         interval=printing.with_interval,
@@ -57,8 +63,8 @@ def export_page(warehouse: Warehouse, to: Path, filters: Filters = Filters()) ->
         + "\n"
         + sources["js"],
     )
-    with destination(warehouse, to) as draft:
-        draft.write_text(html.replace(_FONT_PLACE, style.font_face(html), 1), encoding="utf-8")
+    with exporting(warehouse, to.parent, replace=replace) as drafts:
+        drafts.add(to).write_text(html.replace(_FONT_PLACE, style.font_face(html), 1), "utf-8")
     return [f"Wrote {to}."]
 
 

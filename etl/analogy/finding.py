@@ -1,39 +1,36 @@
 """Finds the pair sets of `inflections.toml` in the corpus."""
 
-import tomllib
 from collections.abc import Iterator
 from functools import partial
-from importlib.resources import files
 from typing import Any
 
 import pyarrow as pa
 
+from kotokura.etl import rules
 from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
 from kotokura.etl.analogy.settings import FEWEST_VERBS, PairSettings
 from kotokura.warehouse import Outcome, Step, Warehouse, definitions
-
-
-def inflections() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((files(__package__) / "inflections.toml").read_text(encoding="utf-8"))
+from kotokura.warehouse.steps import CORPUS
 
 
 def find_pairs(
-    warehouse: Warehouse, corpus: int, settings: PairSettings, *, replace: bool = False
+    warehouse: Warehouse, settings: PairSettings, *, replace: bool = False
 ) -> list[Outcome]:
     """A set that was loaded from a file under one of these names is left as it is."""
+    inflections = rules.inflections()
     loaded = warehouse.column("SELECT pair_set FROM pair_sets WHERE origin = 'file'")
     warehouse.connection.execute(
         "CREATE OR REPLACE TEMP TABLE inflected_forms AS"
         " SELECT * FROM word_forms WHERE list_contains(?, pos)",
-        [[rule["pos"] for rule in inflections().values()]],
+        [[rule["pos"] for rule in inflections.values()]],
     )
     return [
         warehouse.run(
-            Step("pair-set", name, settings=settings, needs=(corpus,)),
+            Step("pair-set", name, (), settings, (CORPUS,), rules.computing("pair-set", name)),
             partial(_find, warehouse, name, rule, settings),
             replace=replace,
         )
-        for name, rule in inflections().items()
+        for name, rule in inflections.items()
         if name not in loaded
     ]
 

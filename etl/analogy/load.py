@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from kotokura.etl import files
+from kotokura.etl import files, rules
 from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
 from kotokura.etl.lines import Lines
 from kotokura.etl.tables import roles
@@ -40,7 +40,9 @@ def load_pairs(
                     f"{origins[title]} and {path} both hold a set {title}. Load them one by one,"
                     " with --name."
                 )
-            step = Step("pair-set", title, (Source.of(path),), settings)
+            step = Step(
+                "pair-set", title, (Source.of(path),), settings, rules=rules.loading("pair-set")
+            )
             work = partial(_store, warehouse, PairSet(title, read.pairs, read.questions))
             outcomes.append(warehouse.run(step, work, replace=replace))
     return outcomes

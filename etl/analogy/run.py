@@ -6,10 +6,11 @@ from itertools import product
 
 import pyarrow as pa
 
-from kotokura.etl import retrievers
+from kotokura.etl import retrievers, rules
 from kotokura.etl.analogy.settings import Method
 from kotokura.etl.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse.steps import Input
 
 
 def run_analogies(
@@ -18,6 +19,7 @@ def run_analogies(
     pair_sets: Sequence[str] = (),
     methods: Sequence[str] = (),
     *,
+    replace: bool = False,
     progress: Progress = silent,
 ) -> list[Outcome]:
     """By default every model and pair set, with 3cosadd. The baseline `neighbour` always runs."""
@@ -28,20 +30,25 @@ def run_analogies(
     for model, _, model_step in chosen:
         steps = {
             (pair_set, method): Step(
-                "analogies", f"{model}/{pair_set}/{method}", needs=(model_step, sets[pair_set])
+                "analogies",
+                f"{model}/{pair_set}/{method}",
+                inputs=(model_step, Input("pair-set", pair_set)),
+                rules=rules.computing("analogies"),
             )
             for pair_set, method in product(sets, ways)
         }
-        pending = [key for key, step in steps.items() if not warehouse.find(step.kind, step.name)]
+        pending = [
+            key for key, step in steps.items() if not warehouse.reusable(step, replace=replace)
+        ]
         answers: dict[tuple[str, Method], pa.Table] = {}
         with warehouse.transaction():
             for key, step in steps.items():
                 work = partial(_store, warehouse, model, key, pending, answers, progress)
-                outcomes.append(warehouse.run(step, work))
+                outcomes.append(warehouse.run(step, work, replace=replace))
     return outcomes
 
 
-def _choose_sets(warehouse: Warehouse, names: Sequence[str]) -> dict[str, int]:
+def _choose_sets(warehouse: Warehouse, names: Sequence[str]) -> list[str]:
     stored = warehouse.rows(
         "SELECT pair_set, pair_sets.step_id, count(pair_id) FROM pair_sets"
         " LEFT JOIN word_pairs USING (pair_set) GROUP BY ALL ORDER BY 2"
@@ -52,7 +59,7 @@ def _choose_sets(warehouse: Warehouse, names: Sequence[str]) -> dict[str, int]:
             raise KotokuraError.unknown("pair set", name, list(sizes))
         if sizes[name] < 2:
             raise KotokuraError(f"An analogy needs two pairs, and {name} has {sizes[name]}.")
-    chosen = {row[0]: row[1] for row in stored if row[2] > 1 and row[0] in (names or sizes)}
+    chosen = [name for name, size in sizes.items() if size > 1 and name in (names or sizes)]
     if not chosen:
         raise KotokuraError(
             "There are no pairs to ask. See `kotokura load corpus` and `load pairs`."

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from kotokura.etl import rules
 from kotokura.etl.corpus import formats, sources, text
 from kotokura.etl.corpus.settings import WIKIPEDIA_PAGES, CorpusSettings
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
@@ -17,6 +18,7 @@ from kotokura.etl.lines import Lines
 from kotokura.etl.progress import Progress, silent
 from kotokura.etl.workers import parallel_map
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
+from kotokura.warehouse.steps import CORPUS
 
 # Batches grow: small ones share out a small corpus, and large ones repeat fewer words.
 _FIRST_BATCH, _LARGEST_BATCH = 250_000, 1_000_000
@@ -72,11 +74,7 @@ def load_text(
         if left := wiki_like["left"]:
             yield f"Stray wiki or HTML markup stays in {left:,} texts; --markup wikitext strips it."
 
-    # The corpus says which of a model's words are inflected, and so no candidates for retrieval.
-    stale = warehouse.column(
-        "SELECT DISTINCT step_id FROM rankings WHERE retriever IN (SELECT model FROM models)"
-    )
-    step = Step("corpus", "corpus", tuple(inputs), settings, (), tuple(stale), is_generated)
+    step = Step(*CORPUS, tuple(inputs), settings, (), rules.loading("corpus"), is_generated)
     return warehouse.run(step, work, replace=replace)
 
 

@@ -1,14 +1,16 @@
 """Where a corpus comes from: files, folders, URLs or the Wikipedia dump."""
 
+import hashlib
 import io
 import os
+import string
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from kotokura.etl.files import files_in
 from kotokura.warehouse import KotokuraError, Source
@@ -56,7 +58,12 @@ def _remote(url: str) -> Location:
     with _download(url) as response:
         size = int(response.headers.get("Content-Length", 0))
         edition = response.headers.get("ETag") or response.headers.get("Last-Modified")
-    return Location(Source(_public(url), f"{_public(url)} {edition} {size}"), size, url)
+    digest = without_query = f"{_public(url)} {edition} {size}"
+    if query := urlsplit(url).query:
+        # The query chooses the content, but may hold a token.
+        digest += f" {hashlib.sha256(query.encode()).hexdigest()}"
+    source = Source(_public(url), digest, is_vague=not edition, vaguer_digest=without_query)
+    return Location(source, size, url)
 
 
 def _public(url: str) -> str:
@@ -72,6 +79,8 @@ def _download(url: str) -> Iterator[Any]:
 
     # Wikimedia refuses clients that do not say what they are.
     contact = os.environ.get("KOTOKURA_CONTACT", "reads one corpus file")
+    # A header is printable ASCII, so anything else is written as in a URL.
+    contact = quote(os.fsencode(contact.strip()), safe=string.punctuation + " ")
     agent = f"kotokura/{version('kotokura')} (word vector research; {contact})"
     headers = {"User-Agent": agent, "Accept-Encoding": "identity"}
     try:

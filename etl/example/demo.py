@@ -19,7 +19,9 @@ from kotokura.warehouse import KotokuraError, Outcome, Warehouse
 STUDY = "generated"
 
 
-def run_demo(warehouse: Warehouse, *, progress: Progress = silent) -> Iterator[list[Outcome]]:
+def run_demo(
+    warehouse: Warehouse, *, replace: bool = False, progress: Progress = silent
+) -> Iterator[list[Outcome]]:
     """Yields after each step. Run again, it reuses what is stored."""
     if warehouse.rows("FROM steps WHERE NOT is_generated") and not warehouse.rows(
         "FROM corpora WHERE is_generated"
@@ -32,12 +34,12 @@ def run_demo(warehouse: Warehouse, *, progress: Progress = silent) -> Iterator[l
         text.write_text("\n".join([*generate_text().sentences, *world.sentences()]), "utf-8")
         words.write_text("\n".join(world.meanings), "utf-8")
         corpus = Corpus([text], keep_words=words, is_generated=True)
-        yield from pipeline.build(warehouse, corpus, progress=progress)
-        yield from _run_study(warehouse, world, folder, progress)
+        yield from pipeline.build(warehouse, corpus, replace=replace, progress=progress)
+        yield from _run_study(warehouse, world, folder, replace, progress)
 
 
 def _run_study(
-    warehouse: Warehouse, world: World, folder: Path, progress: Progress
+    warehouse: Warehouse, world: World, folder: Path, replace: bool, progress: Progress
 ) -> Iterator[list[Outcome]]:
     """Each experiment's sheets are written as one file."""
     subjects = Subjects(world)
@@ -49,19 +51,25 @@ def _run_study(
     written = folder / "generated-responses.csv"
     sheets.write_recollection_sheets(stimuli, written)
     subjects.recollect(written)
-    yield load_norms(warehouse, "recollection", [written], STUDY, is_generated=True)
+    yield load_norms(
+        warehouse, "recollection", [written], STUDY, replace=replace, is_generated=True
+    )
 
     progress("Experiment 2", 0, None)
     judged = folder / "generated-judgments.csv"
     yield sheets.write_relevancy_sheets(warehouse, STUDY, judged)[0]
     subjects.judge(judged)
-    yield load_norms(warehouse, "relevancy", [judged], STUDY, is_generated=True)
+    yield load_norms(warehouse, "relevancy", [judged], STUDY, replace=replace, is_generated=True)
 
     thesaurus, dictionary = folder / "generated-thesaurus.csv", folder / "generated-dictionary.csv"
     world.thesaurus().write_csv(thesaurus)
     world.dictionary().write_csv(dictionary)
     yield [
-        load_lexicon(warehouse, "thesaurus", thesaurus, thesaurus.stem, is_generated=True),
-        load_lexicon(warehouse, "dictionary", dictionary, dictionary.stem, is_generated=True),
+        load_lexicon(
+            warehouse, "thesaurus", thesaurus, thesaurus.stem, replace=replace, is_generated=True
+        ),
+        load_lexicon(
+            warehouse, "dictionary", dictionary, dictionary.stem, replace=replace, is_generated=True
+        ),
     ]
-    yield run_retrieval(warehouse, [STUDY], progress=progress)
+    yield run_retrieval(warehouse, [STUDY], replace=replace, progress=progress)

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kotokura.etl.norms import forms
+from kotokura.etl.norms import forms, subjects
 from kotokura.etl.norms.batch import PAIR, Batch, count_of, with_relation
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.tables.columns import Table
@@ -19,7 +19,6 @@ _JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー々]"
 _BREAKS = "、､，,;；。"
 _YES = ("1", "1.0", "yes", "y", "true", "はい", "有", "あり", "ある", *"○◯〇◎⭕o")
 _NO = ("0", "0.0", "no", "n", "false", "いいえ", "無", "なし", "ない", *"×✕✖✗❌x")
-_NAMES = ("氏名", "名前", "お名前", "name", "email", "メールアドレス")
 
 
 def read_responses(table: Table, settings: NormSettings) -> Batch:
@@ -35,9 +34,8 @@ def read_responses(table: Table, settings: NormSettings) -> Batch:
         places |= {
             at for at, name in enumerate(table.header) if at > max(places) and not name.strip()
         }
-        rows = _long_rows(
-            table, places, "stimulus", cells=pl.concat_list(map(table.cell, sorted(places)))
-        )
+        cells = pl.concat_list(map(table.cell, sorted(places)))
+        rows = _long_rows(table, places, "stimulus", cells=cells)
         rows = rows.with_columns(target=pl.col("cells").list.drop_nulls()).explode(
             "target", empty_as_null=True
         )
@@ -48,13 +46,11 @@ def read_responses(table: Table, settings: NormSettings) -> Batch:
                 " how many were asked. Add --out-of N, or name a column with --column"
                 " subject=HEADER or --column weight=HEADER."
             )
-        rows = rows.with_columns(subject=pl.format("line {}", "line"))
+        rows = subjects.settled(rows)
         table.notes.append("With no subject column, each row is taken for another person.")
     rows = with_relation(table, rows, settings).with_columns(target=_separate(pl.col("target")))
     notes = count_of(rows, pl.col("target").list.len() > 1, "Cells split into several words")
-    rows = with_keys(
-        _trim_subjects(rows.explode("target", empty_as_null=True)), "stimulus", "target"
-    )
+    rows = with_keys(rows.explode("target", empty_as_null=True), "stimulus", "target")
     is_marker = pl.col("target_key").is_in(_MARKERS)
     notes += count_of(
         rows, is_marker, "Marks of no answer, such as 特になし, which count as blanks"
@@ -98,9 +94,10 @@ def read_judgments(table: Table, settings: NormSettings) -> Batch:
         rows = _long_rows(table, set(), "stimulus", "target")
     rows = with_keys(with_relation(table, rows, settings), "stimulus", "target")
     if is_anonymous := "subject" not in rows.columns:
-        rows = rows.with_columns(subject=pl.int_range(1, pl.len() + 1).over(PAIR).cast(pl.String))
+        number = pl.int_range(1, pl.len() + 1).over(PAIR).cast(pl.String)
+        rows = rows.with_columns(subject=number, known_by=pl.lit("id", subjects.KNOWN_BY))
     meanings = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
-    rows = _trim_subjects(rows).with_columns(
+    rows = rows.with_columns(
         is_related=keys_of(rows["judgment"])
         .str.strip_suffix("\ufe0f")
         .replace_strict(meanings, default=None),
@@ -119,18 +116,23 @@ def read_judgments(table: Table, settings: NormSettings) -> Batch:
 
 
 def _long_rows(table: Table, answers: set[int], *required: str, **more: pl.Expr) -> pl.DataFrame:
-    """People's names tell subjects apart, but only a number is stored for each."""
-    keys = [header_key(name) for name in table.header]
+    """With `subject` and `known_by`, if a column tells people apart."""
+    read = {*answers, *table.places.values()}
+    unread = [at for at, name in enumerate(table.header) if name.strip() and at not in read]
+    if unread:
+        table.notes.append(
+            f"Columns not stored: {', '.join(table.header[at] for at in unread)[:200]}."
+        )
+    # In a table with a row per answer, a bare ID more often numbers the rows than the people.
+    about_people = [at for at in unread if header_key(table.header[at]) != "id"]
+    identity = subjects.columns(table, about_people)
     if "subject" in table.places:
         required = (*required, "subject")
-    elif names := [at for at, key in enumerate(keys) if key in _NAMES]:
-        table.refuse(table.rows, table.cell(names[0]).is_null(), "the subject is blank")
-        more["subject"] = table.cell(names[0]).str.strip_chars().rank("dense").cast(pl.String)
-    read = {*answers, *table.places.values()}
-    if unread := [name for at, name in enumerate(table.header) if name.strip() and at not in read]:
-        table.notes.append(f"Columns not stored: {', '.join(unread)[:200]}.")
-    return table.filled(*required, strays=0, **more)
-
-
-def _trim_subjects(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(pl.col("subject").str.normalize("NFKC").str.strip_chars())
+        del identity["subject"]
+    rows = table.filled(*required, strays=0, **identity, **more)
+    if "subject" not in rows.columns:
+        return rows
+    if rows["subject"].null_count() == len(rows):
+        return rows.drop("subject", "known_by")
+    table.refuse(rows, pl.col("subject").is_null(), "the subject is blank")
+    return subjects.settled(rows)

@@ -1,7 +1,6 @@
 """One file of human data, parsed and ready to store."""
 
-import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -9,6 +8,7 @@ import polars as pl
 
 from kotokura.etl.keys import match_key
 from kotokura.etl.norms.settings import NormSettings
+from kotokura.etl.norms.subjects import Codes
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import keys_of
 from kotokura.warehouse import KotokuraError
@@ -39,13 +39,12 @@ class Batch:
     def is_answer(self) -> pl.Expr:
         return pl.col("is_related" if self.table == "judgments" else "target_key").is_not_null()
 
-    @cached_property
-    def digest(self) -> str:
-        """The same for the same answers, whatever the format, encoding or order of rows."""
-        typed = ("stimulus", "target", "judgment", "position")
-        columns = [column for column in STORED[self.table] if column not in typed]
-        lines = pl.concat_str(columns, separator="\0", ignore_nulls=True).sort().str.join("\n")
-        return hashlib.sha256(self.rows.select(lines).item().encode()).hexdigest()
+    def with_codes(self, codes: Codes) -> "Batch":
+        """With the subjects as they are stored, and no name or address left."""
+        if self.table == "loaded_weights":
+            return self
+        answer = "is_related" if self.table == "judgments" else "target_key"
+        return replace(self, rows=codes.applied(self.rows, answer))
 
 
 def with_relation(table: Table, rows: pl.DataFrame, settings: NormSettings) -> pl.DataFrame:

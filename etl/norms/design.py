@@ -1,7 +1,11 @@
-"""Chooses the pairs of Experiment 2, and stores the choice."""
+"""Chooses the pairs of Experiment 2, and stores the choice.
 
-import hashlib
+Nobody can tell whether a design's sheets have been handed out, so a stored design is never drawn
+again. It only grows, by the pairs that late subjects bring to two recollections.
+"""
+
 import itertools
+import json
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,73 +15,106 @@ import polars as pl
 from kotokura.etl.norms.batch import PAIR
 from kotokura.etl.norms.settings import Design
 from kotokura.etl.norms.studies import store_words
-from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
+from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse.steps import Input
 
 
-def store_design(
-    warehouse: Warehouse, study: str, study_id: int, relation: str, design: Design, replace: bool
-) -> Outcome:
-    """It needs only the study, and so outlives later batches: people judged these very pairs."""
-    recalled = warehouse.query(
-        "SELECT study, relation, stimulus_key, target_key, weight FROM recollection_weights"
-        " WHERE study = ? AND relation = ? AND weight > 0 ORDER BY ALL",
-        [study, relation],
-    )
-    source = Source(
-        "the recollection weights", hashlib.sha256(recalled.write_csv().encode()).hexdigest()
-    )
+def choose_pairs(
+    warehouse: Warehouse, study: str, relation: str, design: Design, *, append: bool, replace: bool
+) -> list[Outcome]:
+    """The parts of the design whose pairs go on the sheets.
+
+    `append` gives only the last addition, if there is one. Otherwise it is all parts, and
+    adding one takes `replace` and that nobody has judged yet.
+    """
     name = f"{study}/{relation}"
-    stored = warehouse.value(
-        "SELECT fingerprint FROM steps WHERE kind = 'design' AND name = ?", [name]
-    )
-    step = Step("design", name, (source,), design, (study_id,))
-    if stored not in (None, step.fingerprint) and warehouse.rows(
-        "FROM relevancy_weights JOIN design_pairs USING (study, relation, stimulus_key, target_key)"
-        " WHERE study = ? AND relation = ? LIMIT 1",
-        [study, relation],
-    ):
-        raise KotokuraError(
-            f"People have judged the design {name}, and another draw would lose its controls. Add"
-            f" --append for sheets of only the pairs that it lacks, or run"
-            f" `kotokura drop design {name}`."
-        )
-    return warehouse.run(step, partial(_choose, warehouse, recalled, design), replace=replace)
-
-
-def extend_design(warehouse: Warehouse, study: str, relation: str) -> Outcome | None:
-    """Add the pairs that later subjects have brought to two recollections."""
-    name = f"{study}/{relation}"
-    if (first := warehouse.find("design", name)) is None:
-        raise KotokuraError(f"There is no design {name} to append to. Leave out --append.")
-    pairs = warehouse.query(
+    parts = _stored_parts(warehouse, name)
+    if not parts:
+        # Its only input is the study, so it outlives the batches: people judge these very pairs.
+        step = Step("design", name, (), design, (Input("study", study),))
+        return [warehouse.run(step, partial(_draw, warehouse, study, relation, design))]
+    if not append:
+        _check_settings(warehouse, name, design)
+    lacking = warehouse.query(
         "SELECT study, relation, stimulus_key, target_key, 'repeated' AS stratum,"
         " 1.0 AS inclusion_probability FROM recollection_weights"
         " ANTI JOIN pair_design USING (study, relation, stimulus_key, target_key)"
         " WHERE study = ? AND relation = ? AND weight > 1 ORDER BY ALL",
         [study, relation],
     )
+    if len(lacking):
+        if not append and (not replace or _is_judged(warehouse, study, relation)):
+            raise KotokuraError(
+                f"The design {name} lacks {len(lacking):,} pairs that late subjects have brought to"
+                " two recollections. Add --append for sheets of only those. Sheets that were handed"
+                " out stay valid."
+            )
+        names = (f"{name}/{number}" for number in itertools.count(2))
+        free = next(each for each in names if not warehouse.find("design", each))
+        step = Step("design", free, inputs=(Input("design", name),))
+        parts.append(warehouse.run(step, partial(_extend, warehouse, study, lacking)))
+    return parts[1:][-1:] if append else parts
 
-    def work(step_id: int) -> Iterator[str]:
-        warehouse.insert("design_pairs", step_id, pairs)
-        _keep_spellings(warehouse, step_id, study)
-        yield f"{len(pairs):,} more pairs recollected twice or more."
 
-    number = next(n for n in itertools.count(2) if not warehouse.find("design", f"{name}/{n}"))
-    return (
-        warehouse.run(Step("design", f"{name}/{number}", needs=(first,)), work)
-        if len(pairs)
-        else None
+def _stored_parts(warehouse: Warehouse, name: str) -> list[Outcome]:
+    """The draw, then its additions."""
+    rows = warehouse.rows(
+        "SELECT step_id, name FROM steps WHERE kind = 'design' AND (name = $1 OR step_id IN"
+        " (SELECT step_id FROM step_inputs WHERE kind = 'design' AND name = $1)) ORDER BY step_id",
+        [name],
+    )
+    return [Outcome(step_id, f"design {each}", reused=True) for step_id, each in rows]
+
+
+def _is_judged(warehouse: Warehouse, study: str, relation: str) -> bool:
+    return bool(
+        warehouse.rows(
+            "FROM relevancy_weights JOIN design_pairs"
+            " USING (study, relation, stimulus_key, target_key)"
+            " WHERE study = ? AND relation = ? LIMIT 1",
+            [study, relation],
+        )
     )
 
 
+def _check_settings(warehouse: Warehouse, name: str, design: Design) -> None:
+    settings = warehouse.value(
+        "SELECT settings FROM steps WHERE kind = 'design' AND name = ?", [name]
+    )
+    stored = Design(**json.loads(settings))
+    if stored != design:
+        raise KotokuraError(
+            f"The design {name} was drawn with --once {stored.once} --controls {stored.controls}"
+            f" --seed {stored.seed}. It is never drawn again, since sheets that are out would lose"
+            " their controls. Give those options for its sheets, or --append for sheets of only the"
+            " pairs that it lacks. If no sheet is out, see `kotokura sheets relevancy --help`."
+        )
+
+
+def _extend(warehouse: Warehouse, study: str, pairs: pl.DataFrame, step_id: int) -> Iterator[str]:
+    warehouse.insert("design_pairs", step_id, pairs)
+    _keep_spellings(warehouse, step_id, study)
+    yield f"{len(pairs):,} more pairs recollected twice or more."
+
+
 def _keep_spellings(warehouse: Warehouse, step_id: int, study: str) -> None:
-    words = warehouse.query("SELECT word FROM study_words WHERE study = ?", [study])
+    """Of the words on the sheets alone: all others go with the subjects who wrote them."""
+    words = warehouse.query(
+        "SELECT word FROM study_words WHERE study = ? AND match_key IN"
+        " (SELECT unnest([stimulus_key, target_key]) FROM design_pairs WHERE step_id = ?)",
+        [study, step_id],
+    )
     store_words(warehouse, step_id, study, words["word"])
 
 
-def _choose(
-    warehouse: Warehouse, recalled: pl.DataFrame, design: Design, step_id: int
+def _draw(
+    warehouse: Warehouse, study: str, relation: str, design: Design, step_id: int
 ) -> Iterator[str]:
+    recalled = warehouse.query(
+        "SELECT study, relation, stimulus_key, target_key, weight FROM recollection_weights"
+        " WHERE study = ? AND relation = ? AND weight > 0 ORDER BY ALL",
+        [study, relation],
+    )
     random = np.random.default_rng(design.seed)
     repeated, once = (
         recalled.filter(test) for test in (pl.col("weight") > 1, pl.col("weight") == 1)
@@ -94,7 +131,7 @@ def _choose(
             stratum=pl.lit(stratum), inclusion_probability=len(pairs) / max(among, 1)
         )
         warehouse.insert("design_pairs", step_id, chosen)
-    _keep_spellings(warehouse, step_id, recalled[0, "study"])
+    _keep_spellings(warehouse, step_id, study)
     yield (
         f"{len(repeated):,} pairs recollected twice or more, {len(sample):,} of {len(once):,}"
         f" recollected once, and {len(controls):,} controls."

@@ -4,6 +4,7 @@ import re
 
 import polars as pl
 
+from kotokura.etl.norms import subjects
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.roles import NUMBERED_TARGET, header_key
@@ -37,7 +38,7 @@ def is_form(table: Table, settings: NormSettings) -> bool:
 
 
 def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
-    """`line`, `subject`, `stimulus` (the column's header) and `answer`."""
+    """`line`, `subject`, `known_by`, `stimulus` (the column's header) and `answer`."""
     if not table.header:
         raise table.error(table.header_line, "one row per subject needs a header of questions")
     if "responseid" in map(header_key, table.header):
@@ -51,22 +52,30 @@ def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
         r: at for r, at in table.places.items() if header_key(table.header[at]) not in kept
     }
     questions = _questions(table, settings)
-    number = pl.int_range(1, pl.len() + 1).cast(pl.String)
-    subject = table.cell(table.places["subject"]) if "subject" in table.places else number
-    # A form's own list of addresses must not become the subjects' names.
-    subject = pl.when(subject.str.contains(_EMAIL).any()).then(number).otherwise(subject)
+    ignored = set(map(header_key, settings.ignore_columns))
+    about_people = [
+        at
+        for at, name in enumerate(table.header)
+        if at not in questions and header_key(name) not in ignored
+    ]
     relation = (
         {"relation": table.cell(table.places["relation"])} if "relation" in table.places else {}
     )
     rows = table.rows.select(
-        "line", subject=subject, **relation, answer=pl.concat_list(map(table.cell, questions))
+        "line",
+        **subjects.columns(table, about_people),
+        **relation,
+        answer=pl.concat_list(map(table.cell, questions)),
     )
-    table.refuse(rows, pl.col("subject").is_null(), "the subject is blank")
+    if "subject" in table.places:
+        table.refuse(rows, pl.col("subject").is_null(), "the subject is blank")
+    rows = subjects.settled(rows)
     table.refuse(
         rows.with_columns(first=pl.col("line").first().over("subject", *relation)),
         pl.col("first") != pl.col("line"),
-        "the subject {subject} comes again, after line {first}. Delete one of the rows; or if a row"
-        " is one answer, name the columns with --column stimulus=HEADER and --column target=HEADER",
+        "the subject {subject} comes again, after line {first}. Give each of the rows a name of its"
+        " own, and `kotokura exclude` one that should not count. Or if a row is one answer, name"
+        " the columns with --column stimulus=HEADER and --column target=HEADER",
     )
     names = [_NUMBERING.sub("", table.header[at]) for at in questions]
     if "judgment" not in table.roles:

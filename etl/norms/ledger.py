@@ -1,206 +1,238 @@
-"""Decides what a file means for a study's batches: more subjects, a correction, or nothing new."""
+"""Decides what files mean for a study's batches: more subjects, a correction, or nothing new.
 
-from dataclasses import dataclass, field
+A batch gives way only to its own file or to the same people. Whatever is unclear stops the load,
+and no message advises a step that would lose answers.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
 from itertools import count
-from pathlib import Path
-
-import polars as pl
 
 from kotokura.etl import files
-from kotokura.etl.norms import studies
-from kotokura.etl.norms.batch import PAIR, Batch
+from kotokura.etl.norms import rosters
+from kotokura.etl.norms.batch import Batch
+from kotokura.etl.norms.matching import LIKELY, Match, match
+from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import WeightKind
+from kotokura.etl.norms.subjects import Codes
+from kotokura.etl.norms.succession import Succession
 from kotokura.warehouse import KotokuraError, Warehouse
-
-# A file repeats a batch if this share of the batch's answers comes again under the same subjects.
-# Judges agree far more often than writers do, and a handful of answers can match by chance.
-_REPEATED = {"recollection": 0.8, "relevancy": 0.95}
-_TELLING = 8
+from kotokura.warehouse.errors import listed
 
 
-@dataclass(eq=False)
-class Entry:
-    """A batch. `answers` has a hash of each raw answer with its subject."""
+@dataclass(frozen=True)
+class Choices:
+    """`append` adds subjects, and `new_subjects` vouches that they are new however alike.
 
-    name: str
-    path: Path
-    digest: str
-    relations: set[str]
-    step_id: int = 0
-    subjects: set[str] = field(default_factory=set)
-    answers: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.UInt64))
+    `replace` says that the files hold all earlier batches of their relations again; with `append`,
+    that they correct some.
+    """
 
-    def remember(self, rows: pl.DataFrame) -> None:
-        answer = "is_related" if "is_related" in rows.columns else "target_key"
-        columns = dict.fromkeys(["subject", *PAIR, answer])
-        self.subjects = set(rows["subject"].unique())
-        self.answers = rows.drop_nulls(answer).select(*columns).hash_rows().unique()
+    append: bool = False
+    replace: bool = False
+    new_subjects: bool = False
+
+    @property
+    def keeps_others(self) -> bool:
+        return self.append or self.new_subjects
+
+    @property
+    def replaces_all(self) -> bool:
+        return self.replace and not self.keeps_others
 
 
 class Ledger:
-    """`append` adds subjects. `replace` drops the earlier batches of the files' relations; with
-    `append`, only those that the files correct. `new_subjects` vouches that alike files differ.
-    """
+    """Give it each file with `keep` or `admit`, then call `close`."""
 
     def __init__(
-        self,
-        warehouse: Warehouse,
-        kind: WeightKind,
-        study: str,
-        append: bool,
-        replace: bool,
-        new_subjects: bool,
+        self, warehouse: Warehouse, kind: WeightKind, study: str, codes: Codes, choices: Choices
     ) -> None:
-        self._warehouse, self._kind, self._study = warehouse, kind, study
-        self._append, self._replace, self._new_subjects = (
-            append or new_subjects,
-            replace,
-            new_subjects,
-        )
-        self._earlier = self._read_entries()
-        self._added: list[Entry] = []
-        self._kept: list[Entry] = []
-        self._successors: dict[Entry, Entry] = {}
-        self._exclusions = warehouse.records(
-            "SELECT excluded.* FROM excluded_subjects AS excluded WHERE step_id <> batch_id"
-        )
+        self._warehouse, self._kind, self._study, self._choices = warehouse, kind, study, choices
+        self.earlier = rosters.stored_rosters(warehouse, kind, study, codes)
+        self.added: list[Roster] = []
+        self._kept: list[Roster] = []
+        self._successions: dict[Roster, Succession] = {}
 
-    def _read_entries(self) -> list[Entry]:
-        rows = self._warehouse.rows(
-            "SELECT batch, path, batches.digest, list(relation), step_id FROM batches"
-            " JOIN step_sources USING (step_id) WHERE study = ? AND weight_kind = ? GROUP BY ALL"
-            " ORDER BY step_id",
-            [self._study, self._kind],
-        )
-        entries = {row[4]: Entry(row[0], Path(row[1]), row[2], set(row[3]), row[4]) for row in rows}
-        if entries:
-            raw = "responses" if self._kind == "recollection" else "judgments"
-            answers = self._warehouse.query(f"FROM {raw} WHERE study = ?", [self._study])
-            for (step_id,), own in answers.group_by("step_id"):
-                entries[step_id].remember(own)
-        return list(entries.values())
+    def keep(self, batch: Roster) -> None:
+        """One of the files is this batch, as it is stored."""
+        self._kept.append(batch)
 
-    def stored_as(self, path: Path, batch: Batch) -> Entry | None:
-        """The batch with exactly these answers, if loading the file would count them twice."""
-        alike = [
+    def compare(self, new: Roster, batch: Batch) -> list[Match]:
+        """The batches that have to do with the file, its own first."""
+        rivals = [each for each in (*self.earlier, *self.added) if each.relations & new.relations]
+        own = self._own_batch(new)
+        rivals = [
             each
-            for each in (*self._earlier, *self._added)
-            if each.digest == batch.digest and each not in self._successors
+            for each in sorted(rivals, key=lambda each: each is not own)
+            if each is own
+            or not each.people.keys().isdisjoint(new.people.keys())
+            or not each.by_signature.keys().isdisjoint(new.by_signature.keys())
         ]
-        same = next((each for each in alike if _stem(each.path) == _stem(path)), None)
-        if alike and not same:
-            if self._new_subjects:
-                return None
+        overlaps = rosters.overlaps(self._warehouse, batch, new, rivals)
+        claimed: Counter[str] = Counter()
+        related = []
+        for old in rivals:
+            found = match(self._kind, old, new, overlaps, claimed)
+            if old is own or found.shares_people or self._comes_again(found):
+                related.append(found)
+                for subject, successor in found.successors.items():
+                    claimed[successor] += found.overlaps[subject].repeated
+        return related
+
+    def _own_batch(self, new: Roster) -> Roster | None:
+        """The last that was loaded from this file. Each sheet of a workbook is a file."""
+        for old in reversed(self.earlier):
+            is_other_sheet = old.sheet and new.sheet and old.sheet != new.sheet
+            if old.path == new.path and old.relations & new.relations and not is_other_sheet:
+                return old
+        return None
+
+    def _comes_again(self, found: Match) -> bool:
+        """Where the user says that all data comes again, less has to show it."""
+        repeated = sum(each.repeated for each in found.overlaps.values())
+        return (
+            self._choices.replaces_all
+            and found.old in self.earlier
+            and repeated >= LIKELY[self._kind] * found.old.answers
+        )
+
+    def copy_of(self, related: list[Match], batch: Batch) -> Roster | None:
+        """The batch with just the file's subjects and answers, which must not count twice."""
+        for found in related:
+            old, new = found.old, found.new
+            is_same_size = (len(old.people), old.out_of) == (len(new.people), new.out_of)
+            if not (found.is_contained and is_same_size) or old in self._successions:
+                continue
+            was_moved = old.path.name == new.path.name and not old.path.exists()
+            if old.path == new.path or was_moved:
+                return old
+            if self._choices.new_subjects:
+                continue
             if batch.is_anonymous:
                 raise KotokuraError(
-                    f"{path} has the same answers as {alike[0].path.name}, and neither names its"
+                    f"{new.path} has the same answers as {old.path}, and neither names its"
                     " subjects. If they are different people, add --new-subjects."
                 )
-            same = alike[0]
-        self._kept += filter(None, [same])
-        return same
+            if old.people == new.people or (old.is_older and old.path.name == new.path.name):
+                return old
+        return None
 
-    def admit(self, path: Path, batch: Batch) -> Entry:
-        entry = Entry("", path.resolve(), batch.digest, set(batch.relations))
-        if batch.table != "loaded_weights":
-            entry.remember(batch.rows)
-        rivals = [each for each in self._earlier if each.relations & entry.relations]
-        if twin := next(
-            (each for each in (*self._added, *self._kept) if self._repeats(entry, each)), None
-        ):
-            raise KotokuraError(
-                f"{path} repeats the subjects and answers of {twin.path}, which would count twice."
-                " Leave one out, or if they are different people add --new-subjects."
-            )
-        corrected = [
-            each for each in rivals if each.path == entry.path or self._repeats(entry, each)
-        ]
-        if self._replace:
-            namesakes = [
-                each
-                for each in rivals
-                if _stem(each.path) == _stem(path) and each not in self._kept
-            ]
-            corrected = corrected or namesakes * (len(namesakes) == 1)
-        elif corrected:
-            raise KotokuraError(
-                f"{path} is a changed copy of the batch {corrected[0].name}, which would count"
-                " twice. Add --append --replace to put it in that batch's place. If these are"
-                " different people, give the file a name of its own and add --new-subjects."
-            )
-        elif rivals and not self._append:
-            raise KotokuraError(
-                f"{self._study} already has {self._kind} data for this relation. Add --append if"
-                f" {path.name} holds more subjects, or --replace to drop all earlier batches of"
-                f" the relation ({len(rivals)})."
-            )
-        corrected = [each for each in corrected if each not in self._successors]
-        entry.name = corrected[0].name if corrected else self._new_name(entry.path)
-        self._successors |= dict.fromkeys(corrected, entry)
-        self._added.append(entry)
-        return entry
+    def admit(self, new: Roster, related: list[Match]) -> None:
+        """Give the file the name of the batch that it would replace, or else a new one."""
+        own = self._own_batch(new)
+        if self._choices.new_subjects:
+            related = [each for each in related if each.old is own and self._choices.replace]
+        for found in related:
+            if found.old in self.added:
+                raise self._twins(new, found.old)
+            succession = self._successions.setdefault(found.old, Succession(found.old))
+            if not succession.matches and not new.name:
+                new.name = found.old.name
+            succession.matches.append(found)
+            succession.is_same_file |= found.old is own
+        new.name = new.name or self._new_name(new)
+        self.added.append(new)
 
-    def _repeats(self, new: Entry, old: Entry) -> bool:
-        if (
-            self._new_subjects
-            or len(old.answers) < _TELLING
-            or old.subjects.isdisjoint(new.subjects)
-        ):
-            return False
-        return old.answers.is_in(new.answers.implode()).sum() >= _REPEATED[self._kind] * len(
-            old.answers
-        )
+    def _new_name(self, new: Roster) -> str:
+        """Only a label: no decision rests on it."""
+        taken = {each.name for each in (*self.earlier, *self.added)}
+        stem = files.plain_name(new.path.name).stem
+        longer = f"{new.path.parent.name}-{stem}"
+        numbered = (f"{longer}-{number}" for number in count(2))
+        if free := [name for name in (stem, longer) if name not in taken]:
+            return free[0]
+        return next(name for name in numbered if name not in taken)
 
-    def _new_name(self, path: Path) -> str:
-        taken = {each.name for each in (*self._earlier, *self._added)}
-        longer = (f"{path.parent.name}-{_stem(path)}" + f"-{n}" * (n > 1) for n in count(1))
-        return (
-            _stem(path) if _stem(path) not in taken else next(n for n in longer if n not in taken)
-        )
-
-    def close(self) -> tuple[tuple[str, ...], list[str]]:
-        """Drop what was replaced. Returns the labels of that, and notes."""
-        relations = {name for each in (*self._added, *self._kept) for name in each.relations}
-        doomed = list(self._successors)
-        if self._replace and not self._append:
-            doomed = [
-                each
-                for each in self._earlier
-                if each.relations & relations and each not in self._kept
-            ]
-        elif self._replace and self._added and self._earlier and not doomed:
+    def close(self) -> list[Succession]:
+        """The batches that give way. Raises unless the choices allow all that was admitted."""
+        successions = list(self._successions.values())
+        for each in successions:
+            if each.old in self._kept:
+                raise self._twins(each.matches[0].new, each.old)
+            if not (each.is_allowed if self._choices.replace else each.is_correction):
+                raise self._unclear(each)
+        if not self._choices.replace:
+            self._check_appending(successions)
+        elif self._choices.replaces_all:
+            self._check_all_come_again(successions)
+        elif self.added and self.earlier and not successions:
             raise KotokuraError(
-                "None of these files corrects a stored batch. To add subjects, leave out --replace."
-                f" To remove a batch, run `kotokura drop {self._kind} {self._study}/BATCH`."
+                "None of these files corrects a stored batch: they hold other people. To add them,"
+                " leave out --replace."
             )
-        for each in doomed:
-            if lost := sorted(each.relations - relations):
+        relations = self.relations()
+        for each in successions:
+            if lost := sorted(each.old.relations - relations):
                 raise KotokuraError(
-                    f"Replacing the batch {each.name} would also lose its {', '.join(lost)}."
-                    " Load all of its relations at once, or first run"
-                    f" `kotokura drop {self._kind} {self._study}/{each.name}`."
+                    f"Replacing the batch {each.old.name} would also lose its {', '.join(lost)}."
+                    " Load all of its relations at once."
                 )
-        dropped = self._warehouse.drop([each.step_id for each in doomed])
-        known = {name for each in self._earlier for name in each.relations}
-        notes = [
-            f"The relation {name} is new to this study, which has {', '.join(sorted(known))}."
-            for name in sorted(relations - known)
-            if known
+        return successions
+
+    def relations(self) -> set[str]:
+        return {name for each in (*self.added, *self._kept) for name in each.relations}
+
+    def untouched(self) -> list[Roster]:
+        """The earlier batches of the files' relations that none of the files has to do with."""
+        relations = self.relations()
+        return [
+            each
+            for each in self.earlier
+            if each.relations & relations
+            and each not in self._kept
+            and each not in self._successions
         ]
-        return dropped, [*notes, *self._keep_exclusions()]
 
-    def _keep_exclusions(self) -> list[str]:
-        successors = {old.step_id: new for old, new in self._successors.items()}
-        notes = []
-        for each in self._exclusions:
-            if (new := successors.get(each["batch_id"])) and each["subject"] in new.subjects:
-                subject = {"study": self._study, "weight_kind": self._kind, "batch": new.name}
-                studies.store_exclusion(
-                    self._warehouse, each | subject | {"step_id": new.step_id}, each["reason"]
+    def _check_appending(self, successions: list[Succession]) -> None:
+        for each in successions:
+            if not each.is_extension:
+                raise KotokuraError(
+                    f"{each.matches[0].new.path} is a changed copy of the batch {each.old.name},"
+                    " which would count twice. If these are the same people, add --append --replace"
+                    " to put it in that batch's place. If they are not, add --new-subjects."
                 )
-                notes.append(f"{each['subject']} is excluded again, as before.")
-        return notes
+        stored = {name for each in self.earlier for name in each.relations}
+        for new in self.added:
+            if new.relations & stored and not self._choices.keeps_others:
+                raise KotokuraError(
+                    f"{self._study} already has {self._kind} data for this relation. Add --append to"
+                    f" add the subjects of {new.path.name} to it."
+                )
 
+    def _check_all_come_again(self, successions: list[Succession]) -> None:
+        """Files that are only read again, as newer rules ask for, leave the other batches alone."""
+        matches = [found for each in successions for found in each.matches]
+        read_again = {found.new for found in matches if found.is_contained}
+        others = [each.name for each in self.untouched()]
+        if not others or read_again.issuperset(self.added):
+            return
+        advice = "Add --append" if successions else "Use --append in its place"
+        raise KotokuraError(
+            f"--replace would lose answers: nothing shows that these files hold the people of the"
+            f" batch {listed(others)}. {advice}, to keep them. {self._help}"
+        )
 
-def _stem(path: Path) -> str:
-    return files.plain_name(path.name).stem
+    def _twins(self, new: Roster, old: Roster) -> KotokuraError:
+        return KotokuraError(
+            f"{new.path} repeats subjects of {old.path}, who would count twice. Load only one of"
+            " the two, or if they are different people add --new-subjects."
+        )
+
+    def _unclear(self, succession: Succession) -> KotokuraError:
+        old, new = succession.old, succession.matches[0].new
+        link = "was loaded before as" if succession.is_same_file else "repeats subjects of"
+        if missing := succession.missing:
+            doubt = f"{len(missing):,} of its {len(old.people):,} subjects are missing or changed"
+        elif succession.unanswered:
+            doubt = f"{succession.unanswered:,} of its answers are missing"
+        else:
+            doubt = "many of its answers differ"
+        keep_both = "use --new-subjects alone" if self._choices.replace else "add --new-subjects"
+        return KotokuraError(
+            f"{new.path} {link} the batch {old.name}, but {doubt}. Nothing was stored. If the file"
+            f" holds different people, {keep_both} to keep both. {self._help}"
+        )
+
+    @property
+    def _help(self) -> str:
+        return f"To correct or remove answers on purpose, see `kotokura load {self._kind} --help`."

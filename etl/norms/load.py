@@ -1,28 +1,22 @@
 """Loads human data into a study, a batch per file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace as changed
 from functools import partial
 from pathlib import Path
 
-import polars as pl
-
-from kotokura.etl import files
-from kotokura.etl.norms import studies
-from kotokura.etl.norms.batch import PAIR, STORED, Batch
-from kotokura.etl.norms.ledger import Ledger
+from kotokura.etl import files, rules
+from kotokura.etl.norms import exclusions, rosters, storing, studies
+from kotokura.etl.norms.ledger import Choices, Ledger
 from kotokura.etl.norms.reading import read_batch
+from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import NormSettings, WeightKind
+from kotokura.etl.norms.subjects import Codes
+from kotokura.etl.norms.succession import Succession
 from kotokura.etl.progress import Progress, silent
-from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
-
-# Someone who leaves this many questions blank, and answers none, did not take part.
-_ABSENT = 10
-_STALE_RANKINGS = """
-    SELECT DISTINCT step_id FROM rankings WHERE study = $study AND EXISTS (
-        SELECT stimulus_key FROM study_stimuli WHERE study = $study
-        EXCEPT SELECT stimulus_key FROM rankings WHERE study = $study
-    )"""
+from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse, reuse
+from kotokura.warehouse.errors import listed
+from kotokura.warehouse.steps import Input
 
 
 def load_norms(
@@ -38,71 +32,150 @@ def load_norms(
     is_generated: bool = False,
     progress: Progress = silent,
 ) -> list[Outcome]:
-    """All files load, or none. `Ledger` says what the three choices mean."""
+    """All files load, or none. `Choices` says what the three options mean."""
     if settings.out_of is not None and not 0 < settings.out_of < 1e15:
         raise KotokuraError("--out-of must be a number above 0.")
     found = [path for path in files.files_in(paths) if not path.name.endswith("GENERATED.txt")]
     outcomes, blank = [], []
     with warehouse.transaction():
         study_id = studies.open_study(warehouse, study, is_generated)
-        ledger = Ledger(warehouse, kind, study, append, replace, new_subjects)
+        choices = Choices(append, replace, new_subjects)
+        loader = _Loader(warehouse, kind, study, Codes(warehouse, study_id), settings, choices)
         for number, path in enumerate(found):
             progress("Loading", number, len(found))
-            batch = read_batch(path, kind, settings)
-            if not batch.rows.select(batch.is_answer.any()).item():
-                blank.append(path.name)
-            elif same := ledger.stored_as(path, batch):
-                outcomes.append(Outcome(same.step_id, f"{kind} {study}/{same.name}", reused=True))
+            if outcome := loader.load(path):
+                outcomes.append(outcome)
             else:
-                entry = ledger.admit(path, batch)
-                source = Source(path.name, batch.digest, entry.path)
-                step = Step(kind, f"{study}/{entry.name}", (source,), settings, (study_id,))
-                store = partial(_store, warehouse, kind, study, entry.name, batch)
-                outcomes.append(warehouse.run(step, store, replace=True))
-                entry.step_id = outcomes[-1].step_id
+                blank.append(path.name)
         if not outcomes:
             raise KotokuraError(
                 f"There is not one answer in {', '.join(blank[:3])}. Fill it in first."
             )
-        dropped, notes = ledger.close()
-        dropped += warehouse.drop(warehouse.column(_STALE_RANKINGS, {"study": study}))
+        dropped, notes = loader.finish()
     if blank:
         notes.append(f"Left out {len(blank)} files with no answers, such as {blank[0]}.")
     last = outcomes.pop()
-    return [
-        *outcomes,
-        changed(last, notes=(*(last.notes or [""]), *notes), dropped=last.dropped + dropped),
-    ]
+    return [*outcomes, changed(last, notes=(*(last.notes or [""]), *notes), dropped=dropped)]
 
 
-def _store(
-    warehouse: Warehouse, kind: WeightKind, study: str, name: str, batch: Batch, step_id: int
-) -> Iterator[str]:
-    rows, is_raw = batch.rows.with_columns(study=pl.lit(study)), batch.table != "loaded_weights"
-    owner = {"batch": pl.lit(name)} if is_raw else {"weight_kind": pl.lit(kind)}
-    warehouse.insert(batch.table, step_id, rows.select("study", *STORED[batch.table], **owner))
-    described = {"study": study, "weight_kind": kind, "batch": name, "digest": batch.digest}
-    details = {"relation": batch.relations, "out_of": batch.out_of}
-    warehouse.insert("batches", step_id, pl.DataFrame(described | details))
-    if "stratum" in rows.columns:
-        design = rows.drop_nulls("stratum").unique(PAIR, keep="first", maintain_order=True)
-        warehouse.insert(
-            "design_pairs",
-            step_id,
-            design.select("study", *PAIR, "stratum", "inclusion_probability"),
+class _Loader:
+    def __init__(
+        self,
+        warehouse: Warehouse,
+        kind: WeightKind,
+        study: str,
+        codes: Codes,
+        settings: NormSettings,
+        choices: Choices,
+    ) -> None:
+        self._warehouse, self._kind, self._study, self._codes = warehouse, kind, study, codes
+        self._settings, self._choices = settings, choices
+        self._ledger = Ledger(warehouse, kind, study, codes, choices)
+
+    def load(self, path: Path) -> Outcome | None:
+        """None for a file with no answers."""
+        source, ledger = Source.of(path), self._ledger
+        for old in ledger.earlier:
+            if (old.path, old.file_digest) == (source.path, source.digest):
+                verdict = reuse.judge(
+                    self._warehouse.connection, old.step_id, self._step(old, source)
+                )
+                if not verdict.changes and not (verdict.doubt and self._choices.replace):
+                    return self._reused(old, path)
+        batch = read_batch(path, self._kind, self._settings)
+        if not batch.rows.select(batch.is_answer.any()).item():
+            return None
+        batch = batch.with_codes(self._codes)
+        new = Roster(
+            path.resolve(),
+            self._settings.table.sheet,
+            source.digest,
+            set(batch.relations),
+            batch.out_of,
+            rosters.people_in(self._warehouse, batch),
         )
-    words = pl.concat([rows["stimulus"], rows.drop_nulls("target_key")["target"]])
-    studies.store_words(warehouse, step_id, study, words, batch.table == "responses")
-    subjects = f", subjects {rows['subject'].n_unique():,}" if is_raw else ""
-    stimuli = rows["stimulus_key"].n_unique()
-    yield f"{', '.join(batch.relations)}: rows {len(rows):,}, stimuli {stimuli:,}{subjects}."
-    yield from batch.notes
-    if is_raw:
-        tallies = rows.group_by("subject", maintain_order=True).agg(
-            asked=pl.len(), answered=batch.is_answer.any()
+        related = ledger.compare(new, batch)
+        copied = ledger.copy_of(related, batch)
+        if copied and storing.has_design_of(self._warehouse, copied.step_id, batch):
+            is_read_again = copied.is_older or copied.path == new.path
+            if not (self._choices.replace and is_read_again):
+                return self._reused(copied, path)
+        ledger.admit(new, related)
+        work = partial(storing.store, self._warehouse, self._kind, self._study, new, batch)
+        outcome = self._warehouse.store(self._step(new, source), work)
+        new.step_id = outcome.step_id
+        return outcome
+
+    def _step(self, batch: Roster, source: Source) -> Step:
+        name, inputs = f"{self._study}/{batch.name}", (Input("study", self._study),)
+        return Step(self._kind, name, (source,), self._settings, inputs, rules.loading(self._kind))
+
+    def _reused(self, batch: Roster, path: Path) -> Outcome:
+        self._ledger.keep(batch)
+        notes: tuple[str, ...] = ()
+        if batch.path != path.resolve() and batch.path.exists():
+            notes = (
+                "",
+                f"{path} has just the subjects and answers of {batch.name}, so they count once."
+                " If they are different people, add --new-subjects.",
+            )
+        elif batch.path != path.resolve():
+            # The file has moved, and a later correction of it must still find its batch.
+            batch.path = path.resolve()
+            self._warehouse.connection.execute(
+                "UPDATE step_sources SET path = ? WHERE step_id = ?",
+                [str(batch.path), batch.step_id],
+            )
+        return Outcome(
+            batch.step_id,
+            f"{self._kind} {self._study}/{batch.name}",
+            reused=True,
+            notes=notes,
+            doubt=reuse.OLDER_RULES if batch.is_older else None,
         )
-        absent = tallies.filter(~pl.col("answered"), pl.col("asked") >= _ABSENT)
-        if len(absent):
-            excluded = absent.select("subject", batch_id=step_id, reason=pl.lit("gave no answer"))
-            warehouse.insert("excluded_subjects", step_id, excluded)
-            yield f"Not counted: {len(absent)} subjects with no answer, such as {absent[0, 0]}."
+
+    def finish(self) -> tuple[tuple[str, ...], list[str]]:
+        """Drop what was replaced. Returns the labels of that, and notes."""
+        warehouse, ledger = self._warehouse, self._ledger
+        successions = ledger.close()
+        for each in successions:
+            self._protect_design(each)
+        newcomers = [] if self._choices.new_subjects else ledger.added
+        excluded = exclusions.following(
+            warehouse, self._kind, self._study, ledger.earlier, successions, newcomers
+        )
+        dropped = warehouse.drop([each.old.step_id for each in successions])
+        notes = self._notes(successions)
+        for exclusion in excluded:
+            exclusion.store(warehouse)
+            notes.append(f"{exclusion.subject} is excluded again, as before.")
+        return dropped, notes
+
+    def _protect_design(self, succession: Succession) -> None:
+        designed = self._warehouse.column("SELECT DISTINCT step_id FROM design_pairs")
+        if succession.old.step_id in designed and not any(
+            found.new.step_id in designed for found in succession.matches
+        ):
+            raise KotokuraError(
+                f"The batch {succession.old.name} has a design, which would be lost:"
+                f" {succession.matches[0].new.path} has no column stratum. Put that column back."
+            )
+
+    def _notes(self, successions: list[Succession]) -> list[str]:
+        ledger = self._ledger
+        known = {name for each in ledger.earlier for name in each.relations}
+        notes = [
+            f"The relation {name} is new to this study, which has {', '.join(sorted(known))}."
+            for name in sorted(ledger.relations() - known)
+            if known
+        ]
+        notes += [
+            f"No longer in {each.old.name}, or changed: {listed(each.missing)}."
+            for each in successions
+            if each.missing
+        ]
+        if self._choices.replaces_all and (others := ledger.untouched()):
+            notes.append(
+                f"Other batches stay as they are: {listed([each.name for each in others])}."
+            )
+        return notes

@@ -2,9 +2,10 @@
 
 import csv
 import filecmp
-import tempfile
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import polars as pl
 from kotokura.etl.norms.settings import Language, SheetSettings
 from kotokura.etl.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, formulas
+from kotokura.warehouse.drafts import Drafts
 
 
 def wording(
@@ -25,39 +27,52 @@ def wording(
     return [*words.get(task, []), *meanings], words["headers"]
 
 
-def save(
-    sheets: Mapping[str, pl.DataFrame],
-    to: Path,
-    instructions: Sequence[str],
-    settings: SheetSettings,
-    progress: Progress = silent,
-) -> str:
-    """`to` is a folder for a file per sheet, or one .csv or .xlsx file for all. Returns a note."""
+@contextmanager
+def saving(to: Path) -> Iterator["Sheets"]:
+    """The sheets that are added appear at the end, all or none."""
     to = to.expanduser()
-    if to.suffix.lower() in (".csv", ".xlsx"):
-        planned = {to: pl.concat(sheets.values())}
-    else:
-        planned = {to / f"{name}.{settings.form}": rows for name, rows in sheets.items()}
-    to.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=to.parent) as folder:
-        drafts = {
-            path: Path(folder) / f"{n}{path.suffix.lower()}" for n, path in enumerate(planned)
-        }
-        for done, (path, draft) in enumerate(drafts.items()):
-            progress("Writing sheets", done, len(drafts))
-            _write(draft, instructions, planned[path])
+    with Drafts(to.parent if _is_one_file(to) else to) as drafts:
+        yield Sheets(to, drafts)
+        drafts.publish()
+
+
+def _is_one_file(to: Path) -> bool:
+    return to.suffix.lower() in (".csv", ".xlsx")
+
+
+@dataclass(frozen=True)
+class Sheets:
+    """`to` is a folder for a file per sheet, or one .csv or .xlsx file for all."""
+
+    to: Path
+    drafts: Drafts
+
+    def add(
+        self,
+        sheets: Mapping[str, pl.DataFrame],
+        instructions: Sequence[str],
+        settings: SheetSettings,
+        progress: Progress = silent,
+    ) -> str:
+        """Returns a note."""
+        to = self.to
+        if _is_one_file(to):
+            planned = {to: pl.concat(sheets.values())}
+        else:
+            planned = {to / f"{name}.{settings.form}": rows for name, rows in sheets.items()}
+        for done, (path, rows) in enumerate(planned.items()):
+            progress("Writing sheets", done, len(planned))
+            draft = self.drafts.add(path)
+            _write(draft, path.suffix.lower(), instructions, rows)
             if path.exists() and not filecmp.cmp(path, draft, shallow=False):
                 raise KotokuraError(
                     f"{path} is there already, and may hold answers. Choose another --to."
                 )
-        for path, draft in drafts.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft.replace(path)
-    return f"Wrote {to}." if to in planned else f"Wrote {len(planned):,} sheets to {to}."
+        return f"Wrote {to}." if to in planned else f"Wrote {len(planned):,} sheets to {to}."
 
 
-def _write(path: Path, instructions: Iterable[str], rows: pl.DataFrame) -> None:
-    if path.suffix == ".xlsx":
+def _write(path: Path, suffix: str, instructions: Iterable[str], rows: pl.DataFrame) -> None:
+    if suffix == ".xlsx":
         from kotokura.warehouse.workbook import Workbook
 
         with Workbook(path) as book:

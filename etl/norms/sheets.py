@@ -9,9 +9,9 @@ import polars as pl
 from kotokura.etl import files
 from kotokura.etl.keys import match_key
 from kotokura.etl.norms import settings as defaults
-from kotokura.etl.norms.design import extend_design, store_design
+from kotokura.etl.norms.design import choose_pairs
 from kotokura.etl.norms.settings import Design, SheetSettings
-from kotokura.etl.norms.sheet_files import save, wording
+from kotokura.etl.norms.sheet_files import saving, wording
 from kotokura.etl.norms.studies import find_study
 from kotokura.etl.progress import Progress, silent
 from kotokura.etl.tables import roles
@@ -45,7 +45,8 @@ def write_stimuli(
         np.random.default_rng(settings.seed).permutation(len(familiar))[:count]
     ]
     header = wording(settings.language, "stimuli", ())[1]["stimulus"]
-    return save({"stimuli": drawn.to_frame(header)}, to, (), settings)
+    with saving(to) as saved:
+        return saved.add({"stimuli": drawn.to_frame(header)}, (), settings)
 
 
 def write_recollection_sheets(
@@ -79,7 +80,8 @@ def write_recollection_sheets(
             for at in random.permutation(len(relations))
         ]
         sheets[subject] = pl.concat(blocks).rename(headers, strict=False).with_columns(**blanks)
-    written = save(sheets, to, instructions, settings, progress)
+    with saving(to) as saved:
+        written = saved.add(sheets, instructions, settings, progress)
     return f"{written} The list has {len(words):,} stimuli, from {words[0]} to {words[-1]}."
 
 
@@ -100,28 +102,31 @@ def write_relevancy_sheets(
 ) -> tuple[list[Outcome], str]:
     """Store the design, and write a sheet per list and subject that shows nothing of it.
 
-    With `append`, the sheets hold only the repeated pairs that the stored design lacks.
+    Late subjects can make a stored design lack pairs. With `append` the sheets hold only those,
+    and with `replace` all.
     """
-    study_id = find_study(warehouse, study)
+    find_study(warehouse, study)
     relations = _relations(warehouse, study, relations)
     instructions, headers = wording(settings.language, "relevancy", relations)
-    instructions += filter(None, [catalogue.generated_notice(warehouse, study_id)])
+    generated = warehouse.column(
+        "SELECT 'study ' || study FROM studies WHERE study = ? AND is_generated", [study]
+    )
+    instructions += filter(None, [catalogue.notice_for(generated)])
     random = np.random.default_rng(settings.seed)
     sheets, outcomes = {}, []
-    with warehouse.transaction():
+    design = Design(once, controls, settings.seed)
+    # The design is committed first, so that no kill can leave sheets without it.
+    with saving(to) as saved, warehouse.transaction():
         for relation in relations:
-            if append:
-                outcome = extend_design(warehouse, study, relation)
-            else:
-                design = Design(once, controls, settings.seed)
-                outcome = store_design(warehouse, study, study_id, relation, design, replace)
-            if outcome is None:
+            parts = choose_pairs(warehouse, study, relation, design, append=append, replace=replace)
+            if not parts:
                 continue
-            outcomes.append(outcome)
+            outcomes += parts
             pairs = warehouse.query(
-                "WITH chosen AS (FROM design_pairs WHERE step_id = ?) SELECT relation, stimulus,"
-                " target, NULL::VARCHAR AS judgment FROM spelled_out('chosen') ORDER BY ALL",
-                [outcome.step_id],
+                "WITH chosen AS (FROM design_pairs WHERE list_contains(?, step_id))"
+                " SELECT relation, stimulus, target, NULL::VARCHAR AS judgment"
+                " FROM spelled_out('chosen') ORDER BY ALL",
+                [[part.step_id for part in parts]],
             )
             lists = np.array_split(random.permutation(len(pairs)), -(-len(pairs) // list_size) or 1)
             for number, members in enumerate(lists, 1):
@@ -133,7 +138,7 @@ def write_relevancy_sheets(
                     sheets[f"{title}/{title}-{subject}"] = rows.rename(headers, strict=False)
         if not outcomes:
             raise KotokuraError("The design has every pair recollected twice or more already.")
-        return outcomes, save(sheets, to, instructions, settings, progress)
+        return outcomes, saved.add(sheets, instructions, settings, progress)
 
 
 def _subjects(letter: str, count: int) -> list[str]:

@@ -1,19 +1,18 @@
 """A study's own step, its words, its spellings and its exclusions."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
-from kotokura.etl import files
+from kotokura.etl import files, rules
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import first_spellings, with_keys
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
+from kotokura.warehouse.steps import Input
 
 _JAPANESE = re.compile("[ぁ-ゖァ-ー々一-\u9fff]+")
 
@@ -58,7 +57,7 @@ def load_spellings(
     replace: bool = False,
 ) -> Outcome:
     """Count each variant of a target as its word. What subjects wrote stays as it is."""
-    study_id = find_study(warehouse, study)
+    find_study(warehouse, study)
     path = files.one_file(path)
 
     def work(step_id: int) -> Iterator[str]:
@@ -70,7 +69,10 @@ def load_spellings(
         store_words(warehouse, step_id, study, rows["word"])
         yield f"{len(merged):,} spellings count as {len(set(merged.values())):,} words."
 
-    step = Step("spellings", study, (Source.of(path),), settings, (study_id,))
+    inputs = (Input("study", study),)
+    step = Step(
+        "spellings", study, (Source.of(path),), settings, inputs, rules.loading("spellings")
+    )
     return warehouse.run(step, work, replace=replace)
 
 
@@ -87,47 +89,3 @@ def _resolve(table: Table, rows: pl.DataFrame) -> dict[str, str]:
             passed.add(merged[variant])
             merged[variant] = merged[merged[variant]]
     return merged
-
-
-@dataclass(frozen=True)
-class _Exclusion:
-    reason: str | None
-
-
-def exclude(
-    warehouse: Warehouse,
-    study: str,
-    subjects: Sequence[str],
-    batches: Sequence[str] = (),
-    reason: str | None = None,
-) -> list[Outcome]:
-    """Leave subjects out of every weight. `batches` may name `all`, if a name is in several."""
-    find_study(warehouse, study)
-    stored = warehouse.records("FROM subjects WHERE study = ? ORDER BY step_id, subject", [study])
-    if "all" not in batches:
-        stored = [each for each in stored if each["batch"] in batches or not batches]
-    outcomes = []
-    with warehouse.transaction():
-        for subject in subjects:
-            found = [each for each in stored if each["subject"] == subject]
-            if not found:
-                names = list(dict.fromkeys(each["subject"] for each in stored))
-                raise KotokuraError.unknown("subject", subject, names)
-            if len(found) > 1 and not batches:
-                raise KotokuraError(
-                    f"{len(found)} batches have a subject {subject}. Choose with --batch among"
-                    f" {', '.join(each['batch'] for each in found[:10])}, or give --batch all."
-                )
-            outcomes += [store_exclusion(warehouse, each, reason) for each in found]
-    return outcomes
-
-
-def store_exclusion(warehouse: Warehouse, subject: dict[str, Any], reason: str | None) -> Outcome:
-    row = pl.DataFrame(
-        [{"batch_id": subject["step_id"], "subject": subject["subject"], "reason": reason}]
-    )
-    name = "{study}/{subject}/{weight_kind}/{batch}".format(**subject)
-    step = Step("exclusion", name, settings=_Exclusion(reason), needs=(int(subject["step_id"]),))
-    return warehouse.run(
-        step, lambda step_id: warehouse.insert("excluded_subjects", step_id, row), replace=True
-    )

@@ -6,7 +6,7 @@ from typing import Literal
 
 import polars as pl
 
-from kotokura.etl import files
+from kotokura.etl import files, rules
 from kotokura.etl.retrieval.terms import content_words
 from kotokura.etl.retrievers import claim_names
 from kotokura.etl.tables import roles
@@ -53,5 +53,5 @@ def load_lexicon(
 
     source = Source.of(path)
     inputs = (Source(source.label, f"{source.digest} as {kind}", source.path),)
-    step = Step("lexicon", name, inputs, settings, is_generated=is_generated)
+    step = Step("lexicon", name, inputs, settings, (), rules.loading("lexicon"), is_generated)
     return warehouse.run(step, work, replace=replace)

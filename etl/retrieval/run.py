@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kotokura.etl import retrievers
+from kotokura.etl import retrievers, rules
 from kotokura.etl.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse.steps import CORPUS, Input
 
 # Stimuli per pass over a retriever. Their shortlists take 25 kB each.
 _PASS = 10_000
@@ -31,25 +32,25 @@ def run_retrieval(
     progress: Progress = silent,
 ) -> list[Outcome]:
     """By default every study and retriever. `seed` fixes a thesaurus's random order."""
-    batches = dict(
-        warehouse.rows("SELECT study, list(DISTINCT step_id) FROM batches GROUP BY 1 ORDER BY 1")
-    )
-    if not batches:
+    stored = warehouse.column("SELECT DISTINCT study FROM batches ORDER BY 1")
+    if not stored:
         raise KotokuraError("There is no study yet. See `kotokura load recollection --help`.")
-    for study in set(studies) - batches.keys():
-        raise KotokuraError.unknown("study", study, list(batches))
-    corpus = [*filter(None, [warehouse.find("corpus", "corpus")])]
+    if unknown := sorted(set(studies) - set(stored)):
+        raise KotokuraError.unknown("study", unknown[0], stored)
     outcomes = []
-    for study in dict.fromkeys(studies or batches):
-        for retriever, kind, step_id in retrievers.choose(warehouse, names):
-            name = f"{study}/{retriever}"
-            # Batches that came later brought no new stimulus, or these rankings would be gone.
-            needs = warehouse.value(
-                "SELECT needs FROM steps WHERE kind = 'retrieval' AND name = ?", [name]
+    for study in dict.fromkeys(studies or stored):
+        for retriever, kind, its_step in retrievers.choose(warehouse, names):
+            inputs = [its_step, Input("study", study), Input("stimuli", study)]
+            if kind == "model":
+                # The corpus says which of a model's words are inflected, and so no candidates.
+                inputs.append(CORPUS)
+            step = Step(
+                "retrieval",
+                f"{study}/{retriever}",
+                settings=_Order(seed) if kind == "thesaurus" else None,
+                inputs=tuple(inputs),
+                rules=rules.computing("retrieval"),
             )
-            needs = needs or (step_id, *batches[study], *corpus * (kind == "model"))
-            order = _Order(seed) if kind == "thesaurus" else None
-            step = Step("retrieval", name, settings=order, needs=tuple(needs))
             work = partial(_retrieve, warehouse, study, retriever, kind, seed, progress)
             outcomes.append(warehouse.run(step, work, replace=replace))
     return outcomes

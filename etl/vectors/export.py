@@ -8,11 +8,13 @@ import polars as pl
 from kotokura.etl import retrievers
 from kotokura.etl.vectors import storing
 from kotokura.warehouse import KotokuraError, Warehouse
-from kotokura.warehouse.destinations import destination
+from kotokura.warehouse.destinations import exporting
 from kotokura.warehouse.export import label_as_generated
 
 
-def export_vectors(warehouse: Warehouse, name: str | None, path: Path) -> list[str]:
+def export_vectors(
+    warehouse: Warehouse, name: str | None, path: Path, *, replace: bool = False
+) -> list[str]:
     """Binary if the path ends in .bin. Returns notes for the user."""
     models = [
         row[0] for row in retrievers.choose(warehouse, [name] if name else [], only_models=True)
@@ -24,7 +26,11 @@ def export_vectors(warehouse: Warehouse, name: str | None, path: Path) -> list[s
     )
     written = storing.words_of(warehouse, models[0]).to_pylist()
     words = [re.sub("[ \t\r\n]", "_", word) for word in written]
-    with destination(warehouse, path) as draft, draft.open("wb") as file:
+    with (
+        exporting(warehouse, path.parent, replace=replace) as drafts,
+        drafts.add(path).open("wb") as file,
+    ):
+        label_as_generated(warehouse, drafts, Path(f"{path}.GENERATED.txt"))
         file.write(f"{size} {dimensions}\n".encode())
         for first, matrix in storing.blocks(warehouse, models[0], rows=16_384):
             block = words[first : first + len(matrix)]
@@ -41,6 +47,5 @@ def export_vectors(warehouse: Warehouse, name: str | None, path: Path) -> list[s
                     ).encode()
                 )
     spaced = sum(word != as_written for word, as_written in zip(words, written, strict=True))
-    label_as_generated(warehouse, path)
     renamed = f"The format allows no spaces, so {spaced:,} words have _ for them."
     return [f"Wrote {path}.", *[renamed] * bool(spaced)]

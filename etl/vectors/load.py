@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kotokura.etl import files
+from kotokura.etl import files, rules
 from kotokura.etl.decoding import encoding_of
 from kotokura.etl.lines import Lines
 from kotokura.etl.progress import Progress, silent
@@ -46,7 +46,8 @@ def load_vectors(
         )
         sources += map(Source.of, beside if kind == "gensim" else [])
     else:
-        sources = [Source(str(source), str(source))]
+        # A name on the hub may stand for new weights tomorrow.
+        sources = [Source(str(source), str(source), is_vague=True)]
     asked = storing.words_asked(warehouse) if kind in (_SENTENCE, "fasttext", "gensim") else []
     if kind in (_SENTENCE, "fasttext"):
         digest = hashlib.sha256("\n".join(asked).encode()).hexdigest()
@@ -83,7 +84,8 @@ def load_vectors(
             [name],
         )
 
-    return warehouse.run(Step("model", name, tuple(sources), settings), work, replace=replace)
+    step = Step("model", name, tuple(sources), settings, rules=rules.loading("model"))
+    return warehouse.run(step, work, replace=replace)
 
 
 def _kind(path: Path, source: str) -> str:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 from pathlib import Path
 
+from kotokura.etl import rules
 from kotokura.etl.progress import Progress, silent
 from kotokura.etl.retrievers import claim_names
 from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse.steps import CORPUS
 
 
 def train(
@@ -20,15 +22,14 @@ def train(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Outcome:
-    corpus = warehouse.find("corpus", "corpus")
-    if corpus is None:
+    if warehouse.find(*CORPUS) is None:
         raise KotokuraError("There is no corpus to train on. Run `kotokura load corpus SOURCE`.")
 
     def work(step_id: int) -> Iterator[str]:
         with tempfile.TemporaryDirectory(dir=warehouse.scratch, ignore_cleanup_errors=True) as temp:
             yield from _train(warehouse, step_id, name, settings, Path(temp), scheduler, progress)
 
-    step = Step("model", name, settings=settings, needs=(corpus,))
+    step = Step("model", name, (), settings, (CORPUS,), rules.computing("model"))
     return warehouse.run(step, work, replace=replace)
 
 

@@ -56,7 +56,7 @@ def test_the_default_export_has_results_but_no_raw_answers(demo, tmp_path):
 
 
 def test_the_workbook_has_the_coloured_matrix(demo, tmp_path, monkeypatch):
-    monkeypatch.setattr(export.catalogue, "result_names", lambda: ["findings"])
+    monkeypatch.setattr(export.sharing, "default_names", lambda: ["findings"])
     export.export_workbook(demo, [], tmp_path / "a.xlsx")
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert book.sheetnames == ["contents", "findings", "matrix word2vec"]
@@ -104,7 +104,7 @@ def test_no_export_replaces_an_input_or_the_warehouse(warehouse, file, tmp_path)
     (tmp_path / "link.csv").symlink_to(warehouse.path)
     for target in (tmp_path, source, tmp_path / "link.csv"):
         with pytest.raises(KotokuraError, match="Write to another place"):
-            export.export_files(warehouse, ["words"], target)
+            export.export_files(warehouse, ["words"], target, replace=True)
     assert source.read_text() == "text\n猫\n"
 
 

@@ -9,7 +9,7 @@ from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.train import train
-from kotokura.warehouse import KotokuraError, Step, Warehouse, definitions, schema
+from kotokura.warehouse import KotokuraError, KotokuraWarning, Step, Warehouse, definitions, schema
 from tests.samples import add_model, add_pairs
 
 QUICK = TrainingSettings(epochs=1, dimensions=8)
@@ -94,8 +94,10 @@ def test_views_are_recreated_only_when_they_have_changed(warehouse):
     before = oid()
     assert not warehouse.path.with_suffix(".duckdb.wal").exists()
     warehouse.connection.execute("CREATE OR REPLACE VIEW tokens AS SELECT 1")
-    schema.update(warehouse.connection, len(definitions.migrations()))
+    with pytest.warns(KotokuraWarning, match="Yours is now named my_tokens"):
+        schema.update(warehouse.connection, len(definitions.migrations()))
     assert oid() != before
+    assert warehouse.rows("FROM my_tokens") == [(1,)]
     assert "word" in warehouse.query("FROM tokens").columns
 
 

@@ -4,16 +4,37 @@
 -- reliability: That figure stepped up to all subjects by the Spearman-Brown formula.
 -- @result
 CREATE OR REPLACE VIEW split_half_reliability AS
-WITH written AS MATERIALIZED (
+-- Codes made from names differ from warehouse to warehouse, so their answers set their order.
+WITH named AS (
+    SELECT
+        step_id,
+        subject,
+        bit_xor(md5_number(concat_ws(' ', relation, stimulus_key, target_key))) AS place
+    FROM counted_responses
+    WHERE subject LIKE 'P-%'
+    GROUP BY step_id, subject
+    UNION ALL
+    SELECT
+        step_id,
+        subject,
+        bit_xor(md5_number(concat_ws(' ', relation, stimulus_key, target_key, acceptance))) AS place
+    FROM counted_judgments
+    WHERE subject LIKE 'P-%'
+    GROUP BY step_id, subject
+),
+
+written AS MATERIALIZED (
     SELECT
         study,
         relation,
         stimulus_key,
         target_key,
         dense_rank() OVER (
-            PARTITION BY study, relation, stimulus_key ORDER BY step_id, length(subject), subject
+            PARTITION BY study, relation, stimulus_key
+            ORDER BY step_id, place, length(subject), subject
         ) AS turn
     FROM counted_responses
+    LEFT JOIN named USING (step_id, subject)
 ),
 
 judged AS (
@@ -25,9 +46,10 @@ judged AS (
         acceptance,
         row_number() OVER (
             PARTITION BY study, relation, stimulus_key, target_key
-            ORDER BY step_id, length(subject), subject
+            ORDER BY step_id, place, length(subject), subject
         ) AS turn
     FROM counted_judgments
+    LEFT JOIN named USING (step_id, subject)
 ),
 
 halves AS (

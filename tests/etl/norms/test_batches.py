@@ -1,6 +1,7 @@
 import pytest
 
-from kotokura.etl.norms.studies import exclude, load_spellings
+from kotokura.etl.norms.exclusions import exclude
+from kotokura.etl.norms.studies import load_spellings
 from kotokura.warehouse import KotokuraError, catalogue, export
 
 FIRST = "subject,cue,response\n1,猫,犬\n2,猫,魚\n"
@@ -9,7 +10,7 @@ SECOND = "subject,cue,response\n1,猫,犬\n2,猫,\n3,海,青\n"
 
 def test_batches_add_up_and_their_subjects_differ(load):
     load(FIRST, "a/data.csv")
-    with pytest.raises(KotokuraError, match=r"--append.*--replace"):
+    with pytest.raises(KotokuraError, match="Add --append"):
         load(SECOND, "b/data.csv")
     assert load(SECOND, "b/data.csv", append=True) == {
         "猫犬": (2, 4),
@@ -45,14 +46,14 @@ def test_a_form_downloaded_again_is_a_correction_that_keeps_exclusions(load, war
         "猫いぬ": (1, 13),
         "猫魚": (2, 13),
     }
-    assert load(SECOND, "all.csv", replace=True) == {"猫犬": (1, 2), "海青": (1, 1)}
 
 
 def test_a_correction_that_corrects_nothing_is_refused(load):
     load(FIRST, "a.csv")
     with pytest.raises(KotokuraError, match="None of these files corrects"):
         load(SECOND, "b.csv", append=True, replace=True)
-    assert load(SECOND, "moved/a.csv", append=True, replace=True)["猫犬"] == (1, 2)
+    with pytest.raises(KotokuraError, match="None of these files corrects"):
+        load(SECOND, "elsewhere/a.csv", append=True, replace=True)
 
 
 def test_two_unnamed_judges_who_agree_are_not_silently_one(load):
@@ -74,7 +75,7 @@ def test_one_corrected_file_replaces_only_its_batch(load):
 def test_replacing_loses_no_other_relation(load):
     load("relation,cue,target,n\nr,a,b,1\nq,a,c,1\n", "both.csv", relation=None, out_of=2)
     with pytest.raises(KotokuraError, match="would also lose its q"):
-        load(FIRST, "new.csv", replace=True)
+        load("cue,target,n\na,b,2\n", "both.csv", replace=True, out_of=2)
     assert set(load(FIRST, "other.csv", relation="p")) == {"ab", "ac", "猫犬", "猫魚"}
 
 

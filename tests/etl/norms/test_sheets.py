@@ -87,7 +87,7 @@ def test_the_design_is_stored_and_the_sheets_do_not_show_it(load, warehouse, tmp
     assert [len(order) for order in orders] == [15] * 4
     assert orders[0] != orders[1] and sorted(orders[0]) == sorted(orders[1])
     assert not any(word in text for text in texts for word in ("control", "once", "repeated"))
-    with pytest.raises(KotokuraError, match="--replace"):
+    with pytest.raises(KotokuraError, match="drawn with --once 8"):
         sheets.write_relevancy_sheets(warehouse, "s", tmp_path / "other", once=9)
 
 

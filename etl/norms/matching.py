@@ -1,0 +1,137 @@
+"""Finds the subjects of a stored batch in a file, and weighs whether they are the same people.
+
+A code made from a name means one person wherever it stands. An id such as S03 does not, since the
+next wave starts from S01 again, so there the answers have to show it.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from kotokura.etl.norms.rosters import Overlap, Roster
+from kotokura.etl.norms.settings import WeightKind
+from kotokura.etl.norms.subjects import is_anonymous, is_personal
+
+# The share of answers that must come again to show the same people, and the share at which a file
+# that was changed in place probably holds them. Judges agree far more often than writers do.
+REPEATED = {"recollection": 0.8, "relevancy": 0.95}
+LIKELY = {"recollection": 0.5, "relevancy": 0.9}
+# Fewer answers than this can match, or differ, by chance.
+TELLING = 8
+
+# Older rules numbered names and anonymous rows.
+_NUMBERED = re.compile(r"(line )?[0-9]+")
+
+
+@dataclass(frozen=True)
+class Match:
+    """`successors` gives each subject of `old` that was found the name that `new` has for them."""
+
+    kind: WeightKind
+    old: Roster
+    new: Roster
+    successors: dict[str, str]
+    overlaps: dict[str, Overlap]
+
+    def is_unchanged(self, subject: str) -> bool:
+        successor = self.successors.get(subject)
+        return successor is not None and self.old.people[subject] == self.new.people[successor]
+
+    @cached_property
+    def witnesses(self) -> list[str]:
+        """The subjects whose names do not speak against their successors being them."""
+        return [
+            subject
+            for subject, successor in self.successors.items()
+            if subject == successor or self.is_renamed(subject)
+        ]
+
+    def is_renamed(self, subject: str) -> bool:
+        """Whether one of the two names was made up on loading, so that they could not agree."""
+        successor = self.successors[subject]
+        if is_anonymous(subject) or is_anonymous(successor):
+            return True
+        return self.old.is_older and bool(_NUMBERED.fullmatch(subject)) and is_personal(successor)
+
+    @property
+    def is_contained(self) -> bool:
+        """Whether the file has every subject of the batch, each with just the same answers."""
+        return len(self.witnesses) == len(self.old.people) and all(
+            map(self.is_unchanged, self.witnesses)
+        )
+
+    @cached_property
+    def shares_people(self) -> bool:
+        """Whether someone would count twice, if both the batch and the file were stored."""
+        if any(is_personal(each) and self.overlaps[each].covered for each in self.witnesses):
+            return True
+        if self.is_contained:
+            return True
+        repeated = sum(self.overlaps[each].repeated for each in self.witnesses)
+        return repeated >= TELLING and repeated >= REPEATED[self.kind] * self._repeatable()
+
+    def _repeatable(self) -> int:
+        """How many answers would come again, if these were the same people."""
+        if not any(map(self.is_renamed, self.witnesses)):
+            return min(
+                sum(roster.people[each].answers for each in self.witnesses)
+                for roster in (self.old, self.new)
+            )
+        # These were found by their answers. A few short ones turn up in any large batch.
+        if self.new.answers < TELLING * len(self.new.people):
+            return self.old.answers
+        return min(self.old.answers, self.new.answers)
+
+    def is_certain(self, subject: str) -> bool:
+        """Whether the successor is surely this subject, so that an exclusion may follow."""
+        successor = self.successors[subject]
+        if successor == subject or is_anonymous(successor):
+            return True
+        person = self.old.people[subject]
+        is_unique = all(
+            len(each.by_signature[person.signature]) == 1 for each in (self.old, self.new)
+        )
+        return is_unique and (self.is_renamed(subject) or person.answers >= TELLING)
+
+
+def match(
+    kind: WeightKind,
+    old: Roster,
+    new: Roster,
+    overlaps: Mapping[tuple[int, str], Overlap],
+    claimed: Mapping[str, int],
+) -> Match:
+    """`claimed` says how many answers of the file's subjects already stand for another batch's."""
+
+    def overlap(subject: str, successor: str) -> Overlap:
+        answers = old.people[subject].answers
+        if old.people[subject] == new.people[successor]:
+            return Overlap(answers, answers, answers)
+        return overlaps.get((old.step_id, subject), Overlap(0, 0, 0))
+
+    successors: dict[str, str] = {}
+    taken: set[str] = set()
+    for subject, candidates in _candidates(old, new):
+        for successor in () if subject in successors else candidates:
+            free = new.people[successor].answers - claimed.get(successor, 0)
+            is_spent = successor in claimed and overlap(subject, successor).repeated > free
+            if successor not in taken and not is_spent:
+                successors[subject] = successor
+                taken.add(successor)
+                break
+    return Match(kind, old, new, successors, {s: overlap(s, t) for s, t in successors.items()})
+
+
+def _candidates(old: Roster, new: Roster) -> Iterator[tuple[str, Iterator[str]]]:
+    """Best first: the same person or the same id and answers; the same answers; the same id."""
+    namesakes = sorted(old.people.keys() & new.people.keys())
+    for subject in namesakes:
+        if is_personal(subject) or old.people[subject] == new.people[subject]:
+            yield subject, iter([subject])
+    for signature in sorted(old.by_signature.keys() & new.by_signature.keys()):
+        alike = iter(new.by_signature[signature])
+        for subject in old.by_signature[signature]:
+            yield subject, alike
+    for subject in namesakes:
+        yield subject, iter([subject])

@@ -1,0 +1,166 @@
+"""Who answered what, in a stored batch or in a file, in a form that is cheap to compare.
+
+DuckDB sums up the answers, so Python holds one row per subject however large a study is. A table
+of counts has no subjects, and stands here as one whose name is empty.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from kotokura.etl import rules
+from kotokura.etl.norms.batch import Batch
+from kotokura.etl.norms.settings import WeightKind
+from kotokura.etl.norms.subjects import Codes
+from kotokura.warehouse import Warehouse
+from kotokura.warehouse.reuse import rules_in
+
+_PAIR = "relation, stimulus_key, target_key"
+# For each table: the subject, hashes of the question and of its answer, and what makes a blank.
+_ANSWERS = {
+    "responses": f"subject, hash(relation, stimulus_key) AS question, hash({_PAIR}) AS answer,"
+    " target_key IS NULL AS is_blank",
+    "judgments": f"subject, hash({_PAIR}) AS question, hash({_PAIR}, is_related) AS answer,"
+    " is_related IS NULL AS is_blank",
+    "loaded_weights": f"'' AS subject, hash({_PAIR}) AS question,"
+    f" hash({_PAIR}, weight, out_of) AS answer, false AS is_blank",
+}
+_PERSON = (
+    "subject, (sum(hash(answer)) % (1::HUGEINT << 62))::BIGINT, count(*) FILTER (NOT is_blank)"
+)
+
+
+class Person(NamedTuple):
+    """`signature` is the same for the same answers and blanks, in any order."""
+
+    signature: int
+    answers: int
+
+
+class Overlap(NamedTuple):
+    """Of a stored subject's `answers`, how many a file has `repeated`, and for how many it has
+    some answer to the same question.
+    """
+
+    answers: int
+    repeated: int
+    covered: int
+
+
+@dataclass(eq=False)
+class Roster:
+    """A batch. `stored_as` has the subjects that older rules stored under another name."""
+
+    path: Path
+    sheet: str | None
+    file_digest: str
+    relations: set[str]
+    out_of: float | None
+    people: dict[str, Person] = field(default_factory=dict)
+    stored_as: dict[str, str] = field(default_factory=dict)
+    name: str = ""
+    step_id: int = 0
+    is_older: bool = False
+
+    @cached_property
+    def answers(self) -> int:
+        return sum(person.answers for person in self.people.values())
+
+    @cached_property
+    def by_signature(self) -> dict[int, list[str]]:
+        alike: dict[int, list[str]] = {}
+        for subject, person in self.people.items():
+            alike.setdefault(person.signature, []).append(subject)
+        return alike
+
+
+def stored_rosters(
+    warehouse: Warehouse, kind: WeightKind, study: str, codes: Codes
+) -> list[Roster]:
+    rosters = {
+        row["step_id"]: Roster(
+            Path(row["path"]),
+            json.loads(row["settings"])["table"]["sheet"],
+            row["digest"],
+            set(row["relations"]),
+            row["out_of"],
+            name=row["batch"],
+            step_id=row["step_id"],
+            is_older=rules_in(row["versions"]) != rules.loading(kind),
+        )
+        for row in warehouse.records(
+            "SELECT step_id, batch, out_of, path, step_sources.digest, settings, versions,"
+            " list(relation) AS relations FROM batches JOIN step_sources USING (step_id)"
+            " JOIN steps USING (step_id) WHERE study = ? AND weight_kind = ?"
+            " GROUP BY ALL ORDER BY step_id",
+            [study, kind],
+        )
+    }
+    if not rosters:
+        return []
+    for step_id, stored, *person in warehouse.rows(
+        f"SELECT step_id, {_PERSON} FROM ({_stored_answers(list(rosters))})"
+        " GROUP BY step_id, subject ORDER BY step_id, subject"
+    ):
+        roster = rosters[step_id]
+        subject = codes.as_stored_now(stored) if roster.is_older else stored
+        if subject in roster.people:  # Older rules kept Ann and ann apart.
+            subject = stored
+        roster.people[subject] = Person(*person)
+        if subject != stored:
+            roster.stored_as[subject] = stored
+    return list(rosters.values())
+
+
+def people_in(warehouse: Warehouse, batch: Batch) -> dict[str, Person]:
+    rows = warehouse.connection.from_arrow(batch.rows)
+    found = warehouse.rows(
+        f"SELECT {_PERSON} FROM (SELECT {_ANSWERS[batch.table]} FROM ({rows.sql_query()}))"
+        " GROUP BY subject ORDER BY subject"
+    )
+    return {subject: Person(*person) for subject, *person in found}
+
+
+def overlaps(
+    warehouse: Warehouse, batch: Batch, new: Roster, stored: Sequence[Roster]
+) -> dict[tuple[int, str], Overlap]:
+    """By step and subject, for each stored subject whom the file has with other answers."""
+    namesakes = [
+        (old.step_id, old.stored_as.get(subject, subject), subject)
+        for old in stored
+        for subject in old.people.keys() & new.people.keys()
+        if old.people[subject] != new.people[subject]
+    ]
+    if not namesakes:
+        return {}
+    listed = pl.DataFrame(namesakes, ["step_id", "subject", "namesake"], orient="row")
+    wanted, rows = map(warehouse.connection.from_arrow, (listed, batch.rows))
+    found = warehouse.rows(
+        f"""
+        WITH old AS (
+            SELECT step_id, namesake AS subject, question, answer
+            FROM ({_stored_answers(listed["step_id"].unique().to_list())})
+            JOIN ({wanted.sql_query()}) USING (step_id, subject) WHERE NOT is_blank
+        ), new AS MATERIALIZED (
+            FROM (SELECT {_ANSWERS[batch.table]} FROM ({rows.sql_query()})) WHERE NOT is_blank
+        )
+        SELECT
+            step_id, subject, count(*),
+            count(*) FILTER (hash(subject, answer) IN (SELECT hash(subject, answer) FROM new)),
+            count(*) FILTER (hash(subject, question) IN (SELECT hash(subject, question) FROM new))
+        FROM old GROUP BY step_id, subject"""
+    )
+    return {(step_id, subject): Overlap(*counts) for step_id, subject, *counts in found}
+
+
+def _stored_answers(step_ids: list[int]) -> str:
+    among = ", ".join(map(str, step_ids))
+    return " UNION ALL ".join(
+        f"SELECT step_id, {columns} FROM {table} WHERE step_id IN ({among})"
+        for table, columns in _ANSWERS.items()
+    )

@@ -1,0 +1,64 @@
+"""Puts one batch into the tables."""
+
+import hashlib
+from collections.abc import Iterator
+
+import polars as pl
+
+from kotokura.etl.norms import studies
+from kotokura.etl.norms.batch import PAIR, STORED, Batch
+from kotokura.etl.norms.rosters import Roster
+from kotokura.etl.norms.settings import WeightKind
+from kotokura.warehouse import Warehouse
+
+# Someone who leaves this many questions blank, and answers none, did not take part.
+_ABSENT = 10
+_DESIGN = (*PAIR, "stratum", "inclusion_probability")
+
+
+def store(
+    warehouse: Warehouse, kind: WeightKind, study: str, roster: Roster, batch: Batch, step_id: int
+) -> Iterator[str]:
+    rows, is_raw = batch.rows.with_columns(study=pl.lit(study)), batch.table != "loaded_weights"
+    owner = {"batch": pl.lit(roster.name)} if is_raw else {"weight_kind": pl.lit(kind)}
+    warehouse.insert(batch.table, step_id, rows.select("study", *STORED[batch.table], **owner))
+    digest = hashlib.sha256(repr(roster.people).encode()).hexdigest()
+    described = {"study": study, "weight_kind": kind, "batch": roster.name, "digest": digest}
+    details = {"relation": batch.relations, "out_of": batch.out_of}
+    warehouse.insert("batches", step_id, pl.DataFrame(described | details))
+    if "stratum" in rows.columns:
+        warehouse.insert("design_pairs", step_id, _design(batch).with_columns(study=pl.lit(study)))
+    targets = pl.col("target").filter(pl.col("target_key").is_not_null())
+    words = pl.concat(
+        rows.select(each.unique(maintain_order=True).alias("word")).to_series()
+        for each in (pl.col("stimulus"), targets)
+    )
+    studies.store_words(warehouse, step_id, study, words, batch.table == "responses")
+    subjects = f", subjects {len(roster.people):,}" if is_raw else ""
+    stimuli = rows["stimulus_key"].n_unique()
+    yield f"{', '.join(batch.relations)}: rows {len(rows):,}, stimuli {stimuli:,}{subjects}."
+    yield from batch.notes
+    if silent := [subject for subject, person in roster.people.items() if not person.answers]:
+        asked = rows.filter(pl.col("subject").is_in(silent)).group_by(
+            "subject", maintain_order=True
+        )
+        absent = asked.len().filter(pl.col("len") >= _ABSENT)
+        if len(absent):
+            excluded = absent.select("subject", batch_id=step_id, reason=pl.lit("gave no answer"))
+            warehouse.insert("excluded_subjects", step_id, excluded)
+            yield f"Not counted: {len(absent)} subjects with no answer, such as {absent[0, 0]}."
+
+
+def has_design_of(warehouse: Warehouse, step_id: int, batch: Batch) -> bool:
+    """Whether a stored batch has the strata that a file gives, if that gives any."""
+    if "stratum" not in batch.rows.columns:
+        return True
+    stored = warehouse.rows(
+        f"SELECT {', '.join(_DESIGN)} FROM design_pairs WHERE step_id = ?", [step_id]
+    )
+    return set(stored) == set(_design(batch).rows())
+
+
+def _design(batch: Batch) -> pl.DataFrame:
+    rows = batch.rows.drop_nulls("stratum").unique(PAIR, keep="first", maintain_order=True)
+    return rows.select(_DESIGN)

@@ -1,0 +1,50 @@
+"""The version of the rules behind each kind of step.
+
+Raise a number whenever the same input and settings would give other rows. Stored steps stay
+usable: repeating their command says that older rules made them, and `--replace` runs them again.
+"""
+
+import hashlib
+import json
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from kotokura.warehouse.steps import FIRST_RULES
+
+# Steps that read files or downloads.
+_LOADING = {
+    "corpus": 1,
+    "model": 1,
+    "pair-set": 1,
+    "lexicon": 1,
+    "spellings": 1,
+    "recollection": 2,
+    "relevancy": 2,
+}
+# Steps that read only the warehouse.
+_COMPUTING = {"model": 1, "pair-set": 1, "analogies": 1, "retrieval": 1}
+
+
+def loading(kind: str) -> str:
+    return str(_LOADING[kind])
+
+
+def computing(kind: str, name: str = "") -> str:
+    """A pair set's version also changes with its section of `inflections.toml`."""
+    if kind != "pair-set":
+        return str(_COMPUTING[kind])
+    section = json.dumps(inflections().get(name), sort_keys=True)
+    return f"{_COMPUTING[kind]}-{hashlib.sha256(section.encode()).hexdigest()[:8]}"
+
+
+def current(kind: str, name: str, *, has_sources: bool) -> str:
+    """For a stored step. Studies, designs and exclusions are choices, which no rule outdates."""
+    if has_sources and kind in _LOADING:
+        return loading(kind)
+    return computing(kind, name) if kind in _COMPUTING else FIRST_RULES
+
+
+def inflections() -> dict[str, dict[str, Any]]:
+    source = files("kotokura.etl.analogy") / "inflections.toml"
+    return tomllib.loads(source.read_text(encoding="utf-8"))
