@@ -1,8 +1,12 @@
 import os
+import shlex
+import signal
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from kotokura.warehouse import Warehouse
@@ -57,6 +61,44 @@ def run_command(folder, *arguments, fails=False, stdin=None):
 def kotokura(tmp_path):
     """Runs the installed command in the scratch folder, and checks how it ends."""
     return lambda *arguments, **options: run_command(tmp_path, *arguments, **options)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch, capfd):
+    """Runs a command line in this process, which is quicker, and returns all that it printed.
+
+    With `fails=None` it may end either way, and `cli.failed` says which.
+    """
+    from kotokura.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+
+    def run(line, fails=False):
+        monkeypatch.setattr(sys, "argv", ["kotokura", *shlex.split(line)])
+        with warnings.catch_warnings(), pytest.raises(SystemExit) as ended:
+            main()
+        printed = "".join(capfd.readouterr())
+        run.failed = bool(ended.value.code)
+        assert fails in (None, run.failed), printed
+        return printed
+
+    return run
+
+
+@pytest.fixture
+def lab(cli, tmp_path, empty_file):
+    """`cli`, in a folder with an empty warehouse. `lab.rows` asks that file in a plain client."""
+    path = tmp_path / "kotokura.duckdb"
+    path.write_bytes(empty_file.read_bytes())
+
+    def rows(query):
+        with duckdb.connect(path) as connection:
+            return connection.execute(query).fetchall()
+
+    cli.path, cli.rows = path, rows
+    return cli
 
 
 @pytest.fixture(scope="session")

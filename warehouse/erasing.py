@@ -19,8 +19,6 @@ from kotokura.warehouse.quoting import identifier, literal
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_COPY = "kotokura_fresh_copy"
-
 
 def request(connection: DuckDBPyConnection) -> None:
     if not is_pending(connection):
@@ -38,7 +36,7 @@ def erase(connection: DuckDBPyConnection, path: Path, scratch: Path) -> None:
     try:
         if path.stat().st_nlink > 1:
             raise OSError("the file has a hard link, which would keep the old bytes")
-        copy = scratch / f"{_COPY}.duckdb"
+        copy = scratch / "fresh.duckdb"
         _copy(connection, copy)
         shutil.copystat(path, copy)
         os.utime(copy)
@@ -57,10 +55,10 @@ def erase(connection: DuckDBPyConnection, path: Path, scratch: Path) -> None:
 
 def _copy(connection: DuckDBPyConnection, copy: Path) -> None:
     name = connection.execute("SELECT current_database()").fetchall()[0][0]
+    old, fresh = identifier(name), identifier(f"fresh {name}")
     connection.execute(
-        f"CHECKPOINT; ATTACH {literal(str(copy))} AS {_COPY};"
-        f"COPY FROM DATABASE {identifier(name)} TO {_COPY};"
-        f"DELETE FROM {_COPY}.schema_tasks WHERE task = 'erase'; CHECKPOINT {_COPY}"
+        f"CHECKPOINT; ATTACH {literal(str(copy))} AS {fresh}; COPY FROM DATABASE {old} TO {fresh};"
+        f"DELETE FROM {fresh}.schema_tasks WHERE task = 'erase'; CHECKPOINT {fresh}"
     )
 
 

@@ -100,8 +100,7 @@ class Ledger:
         """The batch with just the file's subjects and answers, which must not count twice."""
         for found in related:
             old, new = found.old, found.new
-            is_same_size = (len(old.people), old.out_of) == (len(new.people), new.out_of)
-            if not (found.is_contained and is_same_size) or old in self._successions:
+            if not found.is_copy or old.out_of != new.out_of or old in self._successions:
                 continue
             was_moved = old.path.name == new.path.name and not old.path.exists()
             if old.path == new.path or was_moved:
@@ -195,14 +194,14 @@ class Ledger:
         for new in self.added:
             if new.relations & stored and not self._choices.keeps_others:
                 raise KotokuraError(
-                    f"{self._study} already has {self._kind} data for this relation. Add --append to"
-                    f" add the subjects of {new.path.name} to it."
+                    f"{self._study} already has {self._kind} data for this relation. Add --append"
+                    f" if {new.path.name} holds more subjects."
                 )
 
     def _check_all_come_again(self, successions: list[Succession]) -> None:
         """Files that are only read again, as newer rules ask for, leave the other batches alone."""
         matches = [found for each in successions for found in each.matches]
-        read_again = {found.new for found in matches if found.is_contained}
+        read_again = {found.new for found in matches if found.is_copy}
         others = [each.name for each in self.untouched()]
         if not others or read_again.issuperset(self.added):
             return

@@ -61,6 +61,10 @@ class Match:
             map(self.is_unchanged, self.witnesses)
         )
 
+    @property
+    def is_copy(self) -> bool:
+        return len(self.old.people) == len(self.new.people) and self.is_contained
+
     @cached_property
     def shares_people(self) -> bool:
         """Whether someone would count twice, if both the batch and the file were stored."""

@@ -1,6 +1,6 @@
-"""Kills every writing command at random moments.
+"""Kills every writing command: once inside a transaction, and then at random moments.
 
-KOTOKURA_KILLS sets how many times each is killed.
+KOTOKURA_KILLS sets how many random kills each gets.
 """
 
 import os
@@ -8,7 +8,9 @@ import random
 import shutil
 import signal
 import subprocess
+import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -66,7 +68,7 @@ def state(folder):
     counts = " UNION ALL ".join(
         f"SELECT '{table.name}' AS held, step_id, count(*) AS size FROM {table.name} GROUP BY ALL"
         for table in definitions.tables()
-        if not table.name.startswith("schema")
+        if not table.name.startswith("schema_")
     )
     with Warehouse.open(folder / "kotokura.duckdb") as warehouse:
         rows = warehouse.rows(
@@ -78,45 +80,91 @@ def state(folder):
     return steps
 
 
-def launch(folder, command):
+def launch(folder, command, program=(COMMAND,)):
     return psutil.Popen(
-        [COMMAND, *command.split()],
+        [*program, *command.split()],
         cwd=folder,
+        env=os.environ,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
     )
 
 
+def launch_watched(folder, command, fatal_commit=0):
+    """The process, and the file in which it notes each begin and commit."""
+    log = folder.with_suffix(".log")
+    log.touch()
+    script = [sys.executable, Path(__file__).with_name("watched.py"), log, str(fatal_commit)]
+    return launch(folder, command, script), log
+
+
 def leftovers(folder):
     return [
         path.name
-        for path in folder.iterdir()
-        if path.suffix in (".tmp", ".wal") or path.name.startswith(".draft")
+        for path in folder.rglob("*")
+        if path.suffix in (".tmp", ".wal")
+        or (path.name.startswith(".") and path.name != ".kotokura-exports")
     ]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_killed_command_leaves_whole_steps_and_then_finishes(start, tmp_path, command):
+def test_a_killed_command_leaves_whole_steps_and_then_finishes(
+    start, tmp_path, cli, monkeypatch, record_property, command
+):
     done = shutil.copytree(start, tmp_path / "done")
     began = time.monotonic()
-    run_command(done, *command.split())
+    process, log = launch_watched(done, command)
+    assert "Error" not in process.communicate()[1] and process.returncode == 0
     seconds, before, after = time.monotonic() - began, state(start), state(done)
-    chance = random.Random(command)
-    for number in range(KILLS):
+    chance, inside = random.Random(command), 0
+    fatal_commit = chance.randint(1, log.read_text().count("commit"))
+    for number in range(1 + KILLS):
         folder = shutil.copytree(start, tmp_path / str(number))
-        process = launch(folder, command)
-        time.sleep(seconds * chance.uniform(0.3, 1))
-        process.kill()
-        process.communicate(timeout=20)  # The pipes close only when its workers have gone too.
-        found = state(folder)
-        if command.startswith("build"):
+        process, log = launch_watched(folder, command, 0 if number else fatal_commit)
+        if number:
+            time.sleep(seconds * chance.uniform(0.3, 1))
+            process.kill()
+        process.communicate(timeout=120)  # The pipes close only when its workers have gone too.
+        found, marks = state(folder), log.read_text().split()
+        inside += marks[-1:] == ["begin"]
+        if "commit" not in marks:
+            assert found == before
+        elif command.startswith(("build", "run")):  # These commit step by step.
             assert found == before or all(after[step] == rows for step, rows in found.items())
         else:
             assert found in (before, after)
-        run_command(folder, *command.split(), fails=command == "drop corpus" and found == after)
+        monkeypatch.chdir(folder)
+        cli(command, fails=command == "drop corpus" and found == after)
         assert state(folder) == after
         assert leftovers(folder) == []
+    record_property("kills inside a transaction", inside)
+    assert inside > 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["sheets relevancy --study s --to out --subjects 2", "export tokens words --to out"],
+)
+def test_a_kill_among_drafts_leaves_nothing_after_the_next_run(
+    start, tmp_path, cli, monkeypatch, command
+):
+    """It dies with one file in its place, and the other still a draft."""
+    folder = shutil.copytree(start, tmp_path / "copy")
+    script = (
+        "import os, pathlib, signal; from kotokura.cli.main import main\n"
+        "def die(*paths): os.replace(*paths); os.kill(os.getpid(), signal.SIGKILL)\n"
+        "pathlib.Path.replace = die; main()"
+    )
+    (temporary := folder / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    launch(folder, command, [sys.executable, "-c", script]).communicate(timeout=120)
+    assert leftovers(folder)
+    assert (("design", "s/r") in state(folder)) == command.startswith("sheets")
+    monkeypatch.chdir(folder)
+    cli(command)
+    assert leftovers(folder) == []
 
 
 def wait_until(condition):
@@ -130,7 +178,7 @@ def wait_until(condition):
 def test_ctrl_c_stops_a_long_training_and_stores_nothing(start, tmp_path):
     folder = shutil.copytree(start, tmp_path / "copy")
     process = launch(folder, "train --name long --epochs 1000000")
-    wait_until(lambda: list(folder.glob("*.tmp/*/starts")))
+    wait_until(lambda: list(folder.glob(".*/*/starts")))
     time.sleep(1)
     assert "open in another program" in run_command(folder, "upgrade", fails=True).stderr
     process.send_signal(signal.SIGINT)

@@ -1,0 +1,142 @@
+"""A warehouse as each release stored it keeps every row, and goes on working.
+
+`tests/released/make.py` made these files. Every later migration must pass here.
+"""
+
+import hashlib
+import lzma
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from kotokura.warehouse import definitions
+from tests.released.make import COMMANDS, TRAINING, write_inputs
+
+RELEASES = sorted((Path(__file__).parents[1] / "released").glob("*.duckdb.xz"))
+RESULTS = [
+    "SELECT study, stimulus, target, weight, out_of FROM recollections ORDER BY ALL",
+    "FROM relevancies ORDER BY ALL",
+    "FROM sampled_pairs ORDER BY ALL",
+    "SELECT model, pair_set, method, mean_points FROM analogy_scores ORDER BY ALL",
+    "SELECT study, retriever, stimuli FROM retrieval_scores ORDER BY ALL",
+]
+LOAD = "load recollection --study s --relation r"
+
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name.removesuffix(".duckdb.xz"))
+def released(request, lab, tmp_path):
+    """The lab's folder as that release left it."""
+    lab.path.write_bytes(lzma.decompress(request.param.read_bytes()))
+    write_inputs(tmp_path)
+    lab.rows(f"UPDATE step_sources SET path = '{tmp_path}/' || source WHERE path IS NOT NULL")
+    return lab
+
+
+def every_row(path):
+    """By table and column, so that a migration may add a column but change no value."""
+    with duckdb.connect(path, read_only=True) as connection:
+        tables = connection.sql("SELECT table_name FROM duckdb_tables()").fetchall()
+        return {
+            (table, column): connection.sql(f'SELECT "{column}" FROM {table}').fetchall()
+            for (table,) in tables
+            for column in connection.table(table).columns
+            if not table.startswith("schema_")
+        }
+
+
+def test_released_migrations_are_never_edited():
+    released = "".join(definitions.migrations()[:6]).encode()
+    assert hashlib.sha256(released).hexdigest()[:16] == "3ddac9878985f162"
+
+
+def test_an_upgrade_keeps_every_row_and_the_file_takes_more(released, file):
+    before, results = every_row(released.path), [released.rows(query) for query in RESULTS]
+    empty = {table for (table, _), values in before.items() if not values}
+    assert empty <= {"vector_parts", "word_parts"} and all(results)
+    released("upgrade")
+    assert released.rows("SELECT version FROM schema_version") == [(len(definitions.migrations()),)]
+    after = every_row(released.path)
+    assert {key: after[key] for key in before} == before
+    assert [released.rows(query) for query in RESULTS] == results
+
+    dog = "SELECT weight, out_of FROM recollections WHERE study = 's' AND target = '犬'"
+    assert released.rows(dog) == [(3, 7)]
+    file("name,cue,response\nD,猫,犬\nE,猫,尾\n", "late.csv")
+    assert "Dropped" not in released(f"{LOAD} late.csv --append")
+    assert released.rows(dog) == [(4, 9)]
+    assert "Dropped" not in released(f"train --name second {TRAINING}")
+    released("run analogies --model second")
+    assert released.rows("SELECT max(answered) FROM analogy_scores WHERE model = 'second'") == [
+        (110,)
+    ]
+
+
+def test_it_can_be_read_before_any_upgrade(released):
+    before = released.path.read_bytes()
+    for line in ("report", "explain 食べる", "export --to out", "export --to page.html"):
+        released(line)
+    assert "kotokura upgrade" in released("status")
+    assert released.path.read_bytes() == before
+
+
+def test_every_command_that_made_it_reuses_its_step(released):
+    before = every_row(released.path)
+    for command in COMMANDS:
+        printed = released(command)
+        assert "Reused" in printed and "Stored" not in printed, command
+        assert ("older rules" in printed) == command.startswith(("build", "load re")), command
+    after = every_row(released.path)
+    assert {key: after[key] for key in before} == before
+    assert "Made by older rules" in released("status")
+
+
+def test_replace_computes_older_steps_again_and_keeps_exclusions(released):
+    results = [released.rows(query) for query in RESULTS]
+    for command in COMMANDS:
+        if command.startswith(("build", "load re")):
+            printed = released(f"{command.replace(' --append', '')} --replace")
+            assert "Stored" in printed and "Stored model" not in printed, command
+    assert "older rules" not in released("status")
+    assert [released.rows(query) for query in RESULTS] == results
+    assert b"example.org" not in released.path.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["named.csv", "renamed.csv"])
+def test_people_whom_it_numbered_are_known_again(released, file, name):
+    file("name,cue,response\nA,猫,尾\nB,猫,魚\nB,海,青\nC,猫,鼠\nC,海,塩\n", name)
+    assert "would count twice" in released(f"{LOAD} {name} --append", fails=True)
+    released(f"{LOAD} {name} --append --replace")
+    targets = "SELECT target, weight FROM recollections WHERE study = 's' AND target IN ('尾', '魚', '鼠')"
+    assert sorted(released.rows(targets)) == [("尾", 1), ("魚", 2)]
+
+
+def test_its_steps_still_go_with_their_inputs(released, file):
+    file("name,cue,response\nD,山,川\n", "late.csv")
+    assert "retrieval s/thesaurus" in released(f"{LOAD} late.csv --append")
+    dropped = released("drop corpus")
+    assert all(each in dropped for each in ("word2vec/negation", "retrieval counted/small"))
+    assert released.rows("SELECT name FROM steps WHERE kind = 'retrieval' ORDER BY 1") == [
+        ("counted/dictionary",),
+        ("counted/thesaurus",),
+    ]
+    released("drop recollection s/withdrawn")
+    assert b"withdrawnword" not in released.path.read_bytes()
+
+
+def test_a_kill_during_the_migration_leaves_the_old_file_whole(released):
+    """It dies with the new tables made and the old views gone, just before the commit."""
+    before, results = every_row(released.path), [released.rows(query) for query in RESULTS]
+    script = (
+        "import os, signal; from kotokura.warehouse import Warehouse, schema\n"
+        "schema._comment = lambda _: os.kill(os.getpid(), signal.SIGKILL)\n"
+        "Warehouse.open('kotokura.duckdb', write=True)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+    assert every_row(released.path) == before
+    assert [released.rows(query) for query in RESULTS] == results
+    released("upgrade")
+    assert [released.rows(query) for query in RESULTS] == results
