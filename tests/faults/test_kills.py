@@ -207,7 +207,7 @@ def test_a_dead_worker_gets_a_message_and_leaves_no_process(start, tmp_path):
     "command",
     [
         "load corpus other.txt --replace",
-        "export tokens --to tokens.csv",
+        "export tokens --to tokens.csv --replace",
         "export tokens --to a.xlsx",
     ],
 )

@@ -42,7 +42,7 @@ def test_the_next_write_finishes_what_a_kill_cut_short(study, tmp_path, write):
     status = study("status")
     study(write, fails=write.startswith("drop"))
     assert WORD not in study.path.read_bytes()
-    assert sorted(os.listdir(tmp_path)) == ["kotokura.duckdb", "stays.csv", "withdrew.csv"]
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["kotokura.duckdb", "stays.csv", "withdrew.csv"]
     assert "still be in the file's bytes" in status and "bytes" not in study("status")
 
 

@@ -1,6 +1,5 @@
 """Nothing of the user's is overwritten or deleted unasked, in the file or beside it."""
 
-import os
 import shutil
 import stat
 import subprocess
@@ -83,7 +82,7 @@ def test_a_dead_runs_scratch_folder_is_cleared_and_a_live_ones_is_not(study, tmp
         assert len(list(tmp_path.glob(".*/draft"))) == 1
         process.kill()
     study("upgrade")
-    assert sorted(os.listdir(tmp_path)) == ["kotokura.duckdb", "wave"]
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["kotokura.duckdb", "wave"]
 
 
 def test_the_users_tables_have_no_effect(study, file, tmp_path):
