@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -69,10 +69,15 @@ def _pool(processes: int) -> Iterator[tuple[Executor, int]]:
 
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+    import psutil  # type: ignore[import-untyped]
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
+        # `os.getppid` would not tell: on Windows it goes on giving the id of a dead parent.
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            # On Unix, a killed process stays as a zombie until its own parent waits for it.
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
