@@ -1,6 +1,7 @@
 """How this package's numba kernels are compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,13 +15,22 @@ _MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 def kernel(function: Function) -> Function:
     """Compiled once per machine, and run without the GIL so that threads use all cores."""
-    jit = numba.njit(cache=True, nogil=True, fastmath=_MATH, error_model="numpy")
-    return cast(Function, jit(function))
+    return _compiled(function, fastmath=_MATH)
 
 
 def exact_kernel(function: Function) -> Function:
     """For rankings, where equal vectors must get equal scores."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function, fastmath=False)
+
+
+def _compiled(function: Function, *, fastmath: set[str] | bool) -> Function:
+    jit = partial(numba.njit, nogil=True, fastmath=fastmath, error_model="numpy")
+    try:
+        return cast(Function, jit(cache=True)(function))
+    except RuntimeError:
+        # numba found no folder to write to, so every run compiles. A shared temporary folder
+        # would not do: other users could put code in it.
+        return cast(Function, jit(cache=False)(function))
 
 
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:

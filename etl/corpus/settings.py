@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from kotokura.etl.vectors.settings import MIN_COUNT
+from kotokura.etl.vectors.settings import MIN_COUNT, check_range
 
 Markup = Literal["auto", "wikitext", "none"]
 
@@ -19,6 +19,9 @@ class CorpusSettings:
     text_column: str | None = None
     encoding: str | None = None
 
+    def __post_init__(self) -> None:
+        check_range("--pages", self.pages)
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -30,3 +33,7 @@ class Corpus:
     verbs: int | None = None
     min_count: int = MIN_COUNT
     is_generated: bool = False
+
+    def __post_init__(self) -> None:
+        check_range("--verbs", self.verbs)
+        check_range("--min-count", self.min_count)

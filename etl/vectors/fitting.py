@@ -1,12 +1,14 @@
 """One training run, from integers to vectors. It needs no warehouse, so a cluster can run it."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil  # type: ignore[import-untyped]
 import pyarrow as pa
 import pyarrow.compute as pc
 from gensim.models import FastText, Word2Vec
@@ -19,6 +21,10 @@ from kotokura.etl.vectors.lanes import Floats
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.training_text import TrainingText
 from kotokura.warehouse import KotokuraError
+
+_NGRAM_ROWS = 2_000_000  # fastText's default.
+# A container's limit, in the two versions of Linux's control groups.
+_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 @dataclass(frozen=True)
@@ -43,16 +49,20 @@ class Fitted:
 
 
 def fit(run: Run) -> Fitted:
+    _check_memory(run)
     model = untrained(run.text, run.settings, run.threads)
+    _check_sample(model, run.settings)
     report = run.report or (lambda share: None)
     if run.settings.trainer == "gensim":
-        _train_with_gensim(model, run, report)
+        with _must_learn(model.wv.vectors_vocab if run.settings.subwords else model.wv.vectors):
+            _train_with_gensim(model, run, report)
         fitted = Fitted(
             {None: np.vstack([model.wv.vectors, *map(model.wv.get_vector, run.unseen)])}
         )
     else:
         composition = compose(model, run.recipes)
-        train_batched(model, composition.network, run.text, run.settings, run.threads, report)
+        with _must_learn(composition.inputs):
+            train_batched(model, composition.network, run.text, run.settings, run.threads, report)
         fitted = Fitted({None: composition.inputs})
         if run.settings.compose:
             fitted = Fitted(
@@ -62,6 +72,59 @@ def fit(run: Run) -> Fitted:
     if not all(np.isfinite(matrix).all() for matrix in fitted.models.values()):
         raise KotokuraError("The training diverged, so nothing was stored. Lower --learning-rate.")
     return fitted
+
+
+def _check_memory(run: Run) -> None:
+    """Linux grants more memory than it has, and then kills the process without a word."""
+    settings = run.settings
+    # Input and output weights, and the copies that are made of them at the end.
+    if settings.subwords:
+        rows = 4 * len(run.text.counts) + _NGRAM_ROWS
+    elif settings.compose:
+        rows = 5 * len(run.text.counts) + sum(map(len, run.recipes.values()))
+    elif settings.trainer == "gensim":
+        rows = 3 * len(run.text.counts)
+    else:
+        rows = 2 * len(run.text.counts)
+    needed, free = rows * settings.dimensions * np.float32().itemsize, _free_memory()
+    if needed > free:
+        other_way = "leave out --subwords" if settings.subwords else "raise --min-count"
+        raise KotokuraError(
+            f"The weights need {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free."
+            f" Lower --dimensions, or {other_way}."
+        )
+
+
+def _free_memory() -> int:
+    free = int(psutil.virtual_memory().available)
+    for path in _MEMORY_LIMITS:
+        with suppress(OSError, ValueError):  # The file holds "max" if there is no limit.
+            free = min(free, int(Path(path).read_text()))
+    return free + int(psutil.swap_memory().free)
+
+
+def _check_sample(model: Any, settings: TrainingSettings) -> None:
+    chances = model.wv.expandos["sample_int"] / 2**32
+    kept = settings.epochs * (model.wv.expandos["count"] * chances).sum()
+    if kept < 2:
+        raise KotokuraError(
+            f"--sample {settings.sample:g} skips nearly every word of this corpus, so nothing would"
+            " be learned. Raise it, or keep all words with --sample 0."
+        )
+
+
+@contextmanager
+def _must_learn(weights: Floats) -> Iterator[None]:
+    """Refuse weights that are still their random start. Sums of rows save keeping a copy."""
+    before = weights.sum(axis=1)
+    yield
+    with np.errstate(all="ignore"):  # Weights that diverged get their own message.
+        is_unchanged = np.allclose(weights.sum(axis=1), before, rtol=0, atol=1e-6)
+    if is_unchanged:
+        raise KotokuraError(
+            "The training learned nothing, so nothing was stored. Raise --learning-rate or"
+            " --sample, or load more text with several words to a sentence."
+        )
 
 
 def untrained(text: TrainingText, settings: TrainingSettings, threads: int) -> Any:
