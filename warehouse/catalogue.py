@@ -102,21 +102,6 @@ def _condition(columns: list[str], option: str, value: str) -> str:
     return " OR ".join(tests) or f"family = {value}" * ("family" in columns)
 
 
-def read_only(warehouse: Warehouse, query: str) -> DuckDBPyRelation:
-    """The result of a user's query. Statements before the last may attach files or set options."""
-    allowed = {"SELECT", "EXPLAIN", "PRAGMA", "CALL", "ATTACH", "SET", "VARIABLE_SET", "CREATE"}
-    for statement in warehouse.connection.extract_statements(query):
-        if statement.type.name not in allowed:
-            raise KotokuraError(
-                f"`kotokura sql` only reads, and this is {statement.type.name}. Use `kotokura"
-                " export` to write files, or a DuckDB client to add tables of your own."
-            )
-    result = warehouse.connection.sql(query)
-    if result is None:
-        raise KotokuraError("The query gives no rows. End it with a SELECT.")
-    return result
-
-
 def generated_notice(warehouse: Warehouse, step_id: int | None = None) -> str | None:
     """A sentence to stand beside anything shown from a file that holds generated data."""
     found = warehouse.rows(

@@ -9,9 +9,10 @@ from kotokura.cli import options
 from kotokura.cli.bundles import bundled
 from kotokura.cli.findings import print_findings
 from kotokura.cli.groups import app
+from kotokura.cli.interrupts import interruptible
 from kotokura.cli.options import DEFAULT_DB, Database, Verbatim
 from kotokura.cli.printing import TABLE_ROWS, Format, print_rows, print_table
-from kotokura.warehouse import Warehouse, catalogue
+from kotokura.warehouse import Warehouse, catalogue, queries
 from kotokura.warehouse.catalogue import Filters
 
 Form = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
@@ -71,8 +72,8 @@ def sql(
         from kotokura.etl.lines import Lines
 
         query = "".join(Lines(sys.stdin.buffer, "The query"))
-    with Warehouse.open(db) as warehouse:
-        print_rows(warehouse, catalogue.read_only(warehouse, query), form, limit, verbatim=verbatim)
+    with Warehouse.open(db) as warehouse, interruptible(warehouse.connection, is_read_only=True):
+        print_rows(warehouse, queries.read_only(warehouse, query), form, limit, verbatim=verbatim)
 
 
 @app.command()
