@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from kotokura.cli.failures import advising_upgrade, explained
+from kotokura.cli.interrupts import interruptible
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, Warehouse
 from kotokura.warehouse.catalogue import Filters
@@ -61,6 +62,7 @@ class Target:
             Warehouse.open(
                 self.db, write=write, create=create, threads=self.threads, memory=self.memory
             ) as warehouse,
+            interruptible(warehouse.connection, is_read_only=not write),
             advising_upgrade(warehouse),
         ):
             yield warehouse

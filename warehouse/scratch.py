@@ -7,6 +7,7 @@ lock on the marker, which the system releases however that run ends.
 import shutil
 import sys
 import tempfile
+import weakref
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -24,10 +25,12 @@ class Scratch:
             self.path = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
             # Until it is locked, another run may take it for a leftover. Then we start again.
             with suppress(FileNotFoundError):
-                self._marker = (self.path / _MARKER).open("xb")
-                if _lock(self._marker) is not False and (self.path / _MARKER).exists():
-                    return
-                self._marker.close()
+                marker = (self.path / _MARKER).open("xb")
+                if _lock(marker) is not False and (self.path / _MARKER).exists():
+                    break
+                marker.close()
+        # Python also runs this at exit, for a program that never closes its warehouse.
+        self._removal = weakref.finalize(self, _remove, self.path, marker)
 
     def __enter__(self) -> Self:
         return self
@@ -36,7 +39,7 @@ class Scratch:
         self.close()
 
     def close(self) -> None:
-        _remove(self.path, self._marker)
+        self._removal()
 
 
 def _clear_leftovers(parent: Path) -> None:

@@ -41,6 +41,8 @@ def connect(
             f"DuckDB cannot write in {path.parent}, whose name has a question mark. Choose another"
             " folder with --db."
         )
+    if memory and not re.fullmatch(r"\s*0*\.?0*[1-9][\d.]*\s*([a-zA-Z]+|%)\s*", memory):
+        raise _not_a_size(memory)
     config: dict[str, str | bool | int | float | list[str]] = {
         "storage_compatibility_version": OLDEST_CLIENT,
         "autoinstall_known_extensions": False,
@@ -58,8 +60,7 @@ def connect(
         raise
     except duckdb.Error as error:
         if memory and isinstance(error, duckdb.ParserException):
-            message = f"--memory {memory} is not a size. Write it as 4GB or 500MB."
-            raise KotokuraError(message) from error
+            raise _not_a_size(memory) from error
         raise KotokuraError(_why_not(path, str(error))) from error
     try:
         connection.execute("SET enable_progress_bar = false")
@@ -96,6 +97,10 @@ def damage(path: Path, error: str) -> str | None:
     if re.match(r"[\w ]*:? ?Corrupt database file", cause):
         return f"{path} is damaged: a checksum is wrong. Restore it from a backup."
     return None
+
+
+def _not_a_size(memory: str) -> KotokuraError:
+    return KotokuraError(f"--memory {memory} is not a size. Write it as 4GB or 500MB.")
 
 
 def _why_not(path: Path, error: str) -> str:

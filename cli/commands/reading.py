@@ -11,7 +11,7 @@ from kotokura.cli.findings import print_findings
 from kotokura.cli.groups import app
 from kotokura.cli.options import Target, Verbatim
 from kotokura.cli.printing import TABLE_ROWS, Format, print_rows, print_table
-from kotokura.warehouse import catalogue
+from kotokura.warehouse import catalogue, queries
 from kotokura.warehouse.catalogue import Filters
 
 Form = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
@@ -74,7 +74,7 @@ def sql(
 
         query = "".join(Lines(sys.stdin.buffer, "The query"))
     with target.read() as warehouse:
-        print_rows(warehouse, catalogue.read_only(warehouse, query), form, limit, verbatim=verbatim)
+        print_rows(warehouse, queries.read_only(warehouse, query), form, limit, verbatim=verbatim)
 
 
 @app.command()

@@ -2,11 +2,13 @@
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
 from gensim.models import FastText, Word2Vec
@@ -19,6 +21,10 @@ from kotokura.etl.vectors.lanes import Floats
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.training_text import TrainingText
 from kotokura.warehouse import KotokuraError
+
+_NGRAM_ROWS = 2_000_000  # fastText's default.
+# A container's limit, in the two versions of Linux's control groups.
+_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 @dataclass(frozen=True)
@@ -39,29 +45,74 @@ class Fitted:
     """`models` are by part, which is None unless the vectors are composed."""
 
     models: dict[str | None, Floats]
-    parts: dict[Part, Floats] = field(default_factory=dict)
+    parts: dict[Part, Floats]
+    has_learned: bool
 
 
 def fit(run: Run) -> Fitted:
+    _check_memory(run)
     model = untrained(run.text, run.settings, run.threads)
+    _check_sample(model, run.settings)
     report = run.report or (lambda share: None)
+    parts: dict[Part, Floats] = {}
+    models: dict[str | None, Floats]
     if run.settings.trainer == "gensim":
+        weights = model.wv.vectors_vocab if run.settings.subwords else model.wv.vectors
+        start = weights.sum(axis=1)  # Sums of rows save keeping a copy.
         _train_with_gensim(model, run, report)
-        fitted = Fitted(
-            {None: np.vstack([model.wv.vectors, *map(model.wv.get_vector, run.unseen)])}
-        )
+        models = {None: np.vstack([model.wv.vectors, *map(model.wv.get_vector, run.unseen)])}
     else:
         composition = compose(model, run.recipes)
+        weights = composition.inputs
+        start = weights.sum(axis=1)
         train_batched(model, composition.network, run.text, run.settings, run.threads, report)
-        fitted = Fitted({None: composition.inputs})
+        models = {None: weights}
         if run.settings.compose:
-            fitted = Fitted(
-                {"whole": composition.sums(), "meaning": composition.sums(without="auxiliary")},
-                {part: composition.inputs[row] for part, row in composition.rows.items()},
-            )
-    if not all(np.isfinite(matrix).all() for matrix in fitted.models.values()):
+            models = {"whole": composition.sums(), "meaning": composition.sums(without="auxiliary")}
+            parts = {part: weights[row] for part, row in composition.rows.items()}
+    if not all(np.isfinite(matrix).all() for matrix in models.values()):
         raise KotokuraError("The training diverged, so nothing was stored. Lower --learning-rate.")
-    return fitted
+    has_learned = not np.allclose(weights.sum(axis=1), start, rtol=0, atol=1e-6)
+    return Fitted(models, parts, has_learned)
+
+
+def _check_memory(run: Run) -> None:
+    """Linux grants more memory than it has, and then kills the process without a word."""
+    settings = run.settings
+    # Input and output weights, and the copies that are made of them at the end.
+    if settings.subwords:
+        rows = 4 * len(run.text.counts) + _NGRAM_ROWS
+    elif settings.compose:
+        rows = 5 * len(run.text.counts) + sum(map(len, run.recipes.values()))
+    elif settings.trainer == "gensim":
+        rows = 3 * len(run.text.counts)
+    else:
+        rows = 2 * len(run.text.counts)
+    needed, free = rows * settings.dimensions * np.float32().itemsize, _free_memory()
+    if needed > free:
+        other_way = "leave out --subwords" if settings.subwords else "raise --min-count"
+        raise KotokuraError(
+            f"The weights need {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free."
+            f" Lower --dimensions, or {other_way}."
+        )
+
+
+def _free_memory() -> int:
+    free = int(psutil.virtual_memory().available)
+    for path in _MEMORY_LIMITS:
+        with suppress(OSError, ValueError):  # The file holds "max" if there is no limit.
+            free = min(free, int(Path(path).read_text()))
+    return free + int(psutil.swap_memory().free)
+
+
+def _check_sample(model: Any, settings: TrainingSettings) -> None:
+    chances = model.wv.expandos["sample_int"] / 2**32
+    kept = settings.epochs * (model.wv.expandos["count"] * chances).sum()
+    if kept < 0.1:
+        raise KotokuraError(
+            f"--sample {settings.sample:g} skips nearly every word of this corpus, so nothing would"
+            " be learned. Raise it, or keep all words with --sample 0."
+        )
 
 
 def untrained(text: TrainingText, settings: TrainingSettings, threads: int) -> Any:

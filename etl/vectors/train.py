@@ -79,5 +79,10 @@ def _train(
         for part, matrix in fitted.models.items():
             model = storing.Model(names[seed, part], family, trainer, seed, part, settings)
             yield from storing.store(warehouse, step_id, model, [([*text.counts, *unseen], matrix)])
+        if not fitted.has_learned:
+            yield (
+                "The training learned nothing: these vectors are still their random start. Load"
+                " more text, or raise --learning-rate or --sample."
+            )
         if fitted.parts:
             storing.store_parts(warehouse, step_id, names[seed, "whole"], fitted.parts, recipes)

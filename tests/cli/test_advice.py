@@ -10,7 +10,7 @@ from tests.etl.norms.test_sheets import fill_in
 FIRST = {1: words("a"), 2: words("b"), 3: words("c")}
 OTHERS = {1: words("d"), 2: words("e"), 3: words("f")}
 NAMED = {"Ann": words("a"), "Bob": words("b"), "Cyd": words("c")}
-FORM = "Timestamp,c0,c1\n"
+FORM, COUNTS = "Timestamp,c0,c1\n", "cue,target,n,out_of\n"
 # What is stored from a.csv, the file that comes next, and its content.
 CASES = {
     "a new wave": (table(FIRST), "b.csv", table(OTHERS)),
@@ -18,10 +18,10 @@ CASES = {
     "a new wave saved over the first": (table(FIRST), "a.csv", table(OTHERS)),
     "a tiny one saved over the first": (table({1: "a"}), "a.csv", table({1: "b"})),
     "a form that was emptied": (FORM + "1,a,b\n2,c,d\n", "a.csv", FORM + "3,e,f\n4,g,h\n"),
-    "counts saved over counts": ("cue,target,n,out_of\na,b,1,2\n", "a.csv", "cue,target,n,out_of\na,c,1,2\n"),
+    "counts saved over counts": (COUNTS + "a,b,1,2\n", "a.csv", COUNTS + "a,c,1,2\n"),
     "a file cut short": (table(FIRST), "a.csv", table({1: FIRST[1], 2: FIRST[2]})),
     "half of the questions": (table(FIRST), "a.csv", table({k: v[:8] for k, v in FIRST.items()})),
-    "only the latest people": (table(NAMED), "b.csv", table({"Cyd": words("c"), "Dee": words("d")})),
+    "the latest people": (table(NAMED), "b.csv", table({"Cyd": words("c"), "Dee": words("d")})),
     "a longer download": (table(FIRST), "b.csv", table(FIRST | {4: words("g")})),
 }  # fmt: skip
 

@@ -75,7 +75,8 @@ def test_the_advice_for_a_machine_out_of_memory_works(cli, demo_file, monkeypatc
 def test_a_limit_that_is_too_low_is_named(cli, demo_file):
     report = f"report recollections --db {demo_file} --memory"
     assert "Allow more with --memory" in cli(f"{report} 2MB", fails=True)
-    assert "is not a size" in cli(f"{report} lots", fails=True)
+    for size in ("lots", "0GB", "-1", "5", "5 bananas"):
+        assert "is not a size" in cli(f"{report} '{size}'", fails=True)
     cli(f"{report} 500MB")
 
 

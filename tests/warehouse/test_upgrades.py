@@ -110,8 +110,9 @@ def test_people_whom_it_numbered_are_known_again(released, file, name):
     file("name,cue,response\nA,猫,尾\nB,猫,魚\nB,海,青\nC,猫,鼠\nC,海,塩\n", name)
     assert "would count twice" in released(f"{LOAD} {name} --append", fails=True)
     released(f"{LOAD} {name} --append --replace")
-    targets = "SELECT target, weight FROM recollections WHERE study = 's' AND target IN ('尾', '魚', '鼠')"
-    assert sorted(released.rows(targets)) == [("尾", 1), ("魚", 2)]
+    targets = "SELECT target, weight FROM recollections WHERE study = 's'"
+    weights = dict(released.rows(targets))
+    assert [weights.get(each) for each in "尾魚鼠"] == [1, 2, None]
 
 
 def test_its_steps_still_go_with_their_inputs(released, file):

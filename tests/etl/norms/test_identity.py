@@ -112,9 +112,8 @@ def test_an_exclusion_follows_the_answers_when_ids_are_only_row_numbers(lab, fil
 def test_an_exclusion_that_cannot_be_followed_stops_the_load(lab, file):
     file("Timestamp,c0,c1\n1,a,x\n2,b,x\n3,c,x\n")
     lab(f"{LOAD} data.csv")
-    lab(
-        f"exclude {lab.rows('''SELECT subject FROM responses WHERE target = 'b' ''')[0][0]} --study s"
-    )
+    [(code,)] = lab.rows("SELECT subject FROM responses WHERE target = 'b'")
+    lab(f"exclude {code} --study s")
     file("Timestamp,c0,c1\n3,c,x\n2,b,edited\n1,a,x\n")
     message = lab(f"{LOAD} data.csv --append --replace", fails=True)
     assert counted(lab) == "a c"
