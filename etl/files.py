@@ -2,15 +2,17 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import BinaryIO, cast
 
+from kotokura.etl import limits
 from kotokura.warehouse import KotokuraError
 
 if sys.version_info >= (3, 14):
@@ -25,6 +27,9 @@ _COMPRESSIONS: dict[str, Callable[[BinaryIO], object]] = {
     ".zst": zstd.open,
 }
 _CLUTTER = ("Thumbs.db", "desktop.ini", "__MACOSX")
+_DAMAGE = (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
+# Compressed data is judged by this many bytes at its start. Less may hold as much as they may.
+_SAMPLE = 100_000
 
 
 def is_hidden(relative: PurePath) -> bool:
@@ -72,7 +77,35 @@ def plain_name(name: str) -> PurePath:
 
 def decompressed(raw: BinaryIO, name: str) -> BinaryIO:
     suffix = PurePath(name).suffix.lower()
-    return cast(BinaryIO, _COMPRESSIONS[suffix](raw)) if suffix in _COMPRESSIONS else raw
+    if suffix not in _COMPRESSIONS:
+        return raw
+    if raw.seekable():
+        sample = io.BytesIO(raw.read(_SAMPLE))
+        raw.seek(0)
+        _check_sample(cast(BinaryIO, _COMPRESSIONS[suffix](sample)), name)
+    return cast(BinaryIO, _COMPRESSIONS[suffix](raw))
+
+
+def _check_sample(sample: BinaryIO, name: str) -> None:
+    unpacked = 0
+    # The sample ends anywhere. Real damage is reported when the file is read.
+    with suppress(EOFError, *_DAMAGE):
+        while data := sample.read(1 << 20):
+            unpacked += len(data)
+            check_expansion(name, _SAMPLE, unpacked)
+
+
+def largest_unpacked(packed: int) -> int:
+    """How many bytes a compressed file of that size may hold."""
+    return limits.EXPANSION * max(packed, _SAMPLE)
+
+
+def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    if unpacked > largest_unpacked(packed):
+        raise KotokuraError(
+            f"{name} unpacks to over the limit of {limits.EXPANSION:,} times its size, so it is"
+            " nearly all repeats. If that is intended, save it as uncompressed text."
+        )
 
 
 @contextmanager
@@ -82,11 +115,11 @@ def reading(name: str) -> Iterator[None]:
         yield
     except EOFError as error:
         raise KotokuraError(f"{name} is cut short. Download or copy it again.") from error
-    except (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile) as error:
+    except _DAMAGE as error:
         raise KotokuraError(f"{name} is damaged or cannot be read: {error}") from error
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
     with reading(str(path)), path.open("rb") as raw:
-        yield decompressed(raw, path.name)
+        yield decompressed(raw, str(path))

@@ -40,11 +40,19 @@ class Lines:
         except UnicodeError as error:
             raise self._undecodable(error) from error
 
-    def whole(self) -> str:
+    def block(self, size: int) -> str:
+        """Whole lines of at least `size` characters, or all that are left."""
         try:
-            return self._text.read()
+            text = self._text.read(size)
+            begun = len(text) - text.rfind("\n") - 1
+            rest = self._text.readline(limits.CHARACTERS + 1) if begun else ""
         except UnicodeError as error:
             raise self._undecodable(error) from error
+        self.number += text.count("\n")
+        if begun + len(rest.removesuffix("\n")) > limits.CHARACTERS:
+            raise self._too_long(self.number + 1)
+        self.number += rest.endswith("\n")
+        return text + rest
 
     def _undecodable(self, error: UnicodeError) -> KotokuraError:
         if isinstance(error, UnicodeDecodeError):

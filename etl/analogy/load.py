@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from kotokura.etl import files
-from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
+from kotokura.etl import files, limits
+from kotokura.etl.analogy.pair_sets import FileTally, PairSet, store_pair_set
 from kotokura.etl.lines import Lines
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
@@ -63,22 +63,33 @@ def _read(path: Path, settings: TableSettings) -> list[PairSet]:
         with files.opened(path) as stream:
             lines = Lines(stream, str(path), settings.encoding)
             first = lines.head.lstrip().partition("\n")[0]
-            if first.startswith(":") or (len(first.split(" ")) == 4 and name.suffix == ".txt"):
+            if first.startswith(":") or (len(first.split(" ", 4)) == 4 and name.suffix == ".txt"):
                 return _questions(lines, name.stem)
     return _table(path, name.stem, settings)
 
 
 def _questions(lines: Lines, section: str) -> list[PairSet]:
     sets: dict[str, tuple[dict[tuple[str, str], int], list[tuple[int, int]]]] = {}
+    tally = FileTally(lines.name)
     for line in lines:
+        if len(line) > limits.LABEL:
+            raise lines.error(f"a question is over the limit of {limits.LABEL:,} characters")
         if line.lstrip().startswith(":"):
             section = line.strip().lstrip(": ")
         elif words := [_word(word) for word in line.split()]:
             if len(words) != 4:
                 raise lines.error(f"a question has four words, and this has {len(words)}")
-            pairs, questions = sets.setdefault(section, ({}, []))
-            example = pairs.setdefault((words[0], words[1]), len(pairs))
-            questions.append((example, pairs.setdefault((words[2], words[3]), len(pairs))))
+            if section not in sets:
+                tally.add_set(section)
+                sets[section] = ({}, [])
+            pairs, questions = sets[section]
+            example, asked = (words[0], words[1]), (words[2], words[3])
+            for pair in (example, asked):
+                if pair not in pairs:
+                    tally.add_pairs(1, len(pair[0]) + len(pair[1]))
+                    pairs[pair] = len(pairs)
+            tally.add_question()
+            questions.append((pairs[example], pairs[asked]))
     if not sets:
         raise KotokuraError(f"{lines.name} holds no questions.")
     return [
@@ -93,8 +104,13 @@ def _table(path: Path, stem: str, settings: TableSettings) -> list[PairSet]:
     is_bats = files.plain_name(path.name).suffix.lower() in (".txt", ".tsv", "")
     table = Table(path, settings, roles.PAIRS, ("word", "answer") if is_bats else ())
     sets: dict[str, dict[str, dict[str, None]]] = {}
+    tally = FileTally(str(path))
     for row in table.filled("word", "answer").iter_rows(named=True):
-        pairs = sets.setdefault((row.get("pair_set") or stem).strip(), {})
+        tally.add_pairs(1 + row["answer"].count("/"), len(row["word"]) + len(row["answer"]))
+        name = (row.get("pair_set") or stem).strip()
+        if name not in sets:
+            tally.add_set(name)
+        pairs = sets.setdefault(name, {})
         answers = filter(None, map(_word, row["answer"].split("/")))
         pairs.setdefault(_word(row["word"]), {}).update(dict.fromkeys([*answers] or ["/"]))
     return [

@@ -24,6 +24,33 @@ class PairSet:
     description: str | None = None
 
 
+class FileTally:
+    """Counts what a file of pairs holds as it is read, and refuses it at a limit."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._sets = self._pairs = self._characters = self._questions = 0
+
+    def add_set(self, name: str) -> None:
+        self._sets += 1
+        self._check(self._sets, limits.PAIR_SETS, "pair sets")
+        self._check(len(name), limits.LABEL, "characters in the name of a set")
+
+    def add_pairs(self, count: int, characters: int) -> None:
+        self._pairs += count
+        self._characters += characters
+        self._check(self._pairs, limits.PAIRS, "pairs")
+        self._check(self._characters, limits.CHARACTERS, "characters in its pairs")
+
+    def add_question(self) -> None:
+        self._questions += 1
+        self._check(self._questions, limits.QUESTIONS, "questions")
+
+    def _check(self, size: int, limit: int, unit: str) -> None:
+        if size > limit:
+            raise KotokuraError(f"{self._name} is over the limit of {limit:,} {unit}. Split it.")
+
+
 def store_pair_set(warehouse: Warehouse, step_id: int, pair_set: PairSet) -> None:
     size = len(pair_set.pairs)
     count = size * (size - 1) if pair_set.questions is None else len(pair_set.questions)

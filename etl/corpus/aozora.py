@@ -2,6 +2,8 @@
 
 import re
 
+from kotokura.etl import limits
+
 _SIGNS = re.compile(r"【テキスト中に現れる記号について】|［＃[^\n［］]*］|^底本[：:]", re.M)
 _LEGEND = re.compile(r"^-{20,}\n.*?^-{20,}\n", re.M | re.S)
 _COLOPHON = re.compile(r"^(?:底本[：:]|［＃本文終わり］)", re.M)
@@ -17,7 +19,8 @@ def is_aozora(head: str) -> bool:
 
 def title_and_body(text: str) -> tuple[str, str]:
     """The work itself, without heading, legend, ruby, notes or colophon."""
-    title = _RUBY.sub("", text.lstrip().partition("\n")[0])
+    # In a file with no heading, the first line is a paragraph of any length.
+    title = _RUBY.sub("", text.lstrip()[: limits.LABEL].partition("\n")[0])
     if legend := _LEGEND.search(text, 0, 20_000):
         text = text[legend.end() :]
     elif heading := re.match(r"(?:[^\n。]{1,80}\n){1,6}\n", text):

@@ -1,6 +1,7 @@
 """Tells a corpus file's format, and reads its documents with their markup still in."""
 
 import csv
+import io
 import json
 import re
 import zipfile
@@ -39,6 +40,10 @@ def passages(raw: BinaryIO, name: str, settings: CorpusSettings) -> Iterator[Pas
         for passage in _by_format(files.decompressed(raw, name), name, settings):
             if len(passage.text) > limits.CHARACTERS + _BLOCK:
                 raise _too_long(name)
+            if len(passage.title or "") > limits.LABEL:
+                raise KotokuraError(
+                    f"{name} holds a title over the limit of {limits.LABEL:,} characters."
+                )
             yield passage
 
 
@@ -64,7 +69,7 @@ def _by_format(stream: BinaryIO, name: str, settings: CorpusSettings) -> Iterato
     if suffix in (".csv", ".tsv"):
         return _table(lines, settings)
     if settings.markup == "auto" and aozora.is_aozora(lines.head):
-        return iter([Passage(*aozora.title_and_body("".join(_bounded(lines))), "none")])
+        return iter([Passage(*aozora.title_and_body(_document(lines)), "none")])
     return _plain(lines, path.stem)
 
 
@@ -74,16 +79,16 @@ def _too_long(name: str) -> KotokuraError:
     )
 
 
-def _bounded(lines: Lines, end: str | None = None) -> Iterator[str]:
+def _document(lines: Lines, end: str | None = None) -> str:
     """The lines of one document: through the one that holds `end`."""
-    size = 0
+    text, size = io.StringIO(), 0
     for line in lines:
-        size += len(line)
+        size += text.write(line)
         if size > limits.CHARACTERS:
             raise _too_long(lines.name)
-        yield line
         if end and end in line:
-            return
+            break
+    return text.getvalue()
 
 
 def _plain(lines: Lines, title: str) -> Iterator[Passage]:
@@ -109,7 +114,7 @@ def _extracted(lines: Lines) -> Iterator[Passage]:
             raise lines.error("text stands outside any <doc>")
         opening, _, rest = line.partition('">') if '">' in line else line.partition(">")
         title = opening.partition(' title="')[2] or None
-        body = rest if "</doc>" in rest else rest + "".join(_bounded(lines, "</doc>"))
+        body = rest if "</doc>" in rest else rest + _document(lines, "</doc>")
         text, closed, after = body.partition("</doc>")
         if not closed or "\n<doc id=" in text:
             raise lines.error("a <doc> has no </doc>, so the file is cut short")
@@ -123,7 +128,7 @@ def _mediawiki(lines: Lines) -> Iterator[Passage]:
     parser: Any = ElementTree.XMLPullParser(("start", "end"))
     root = None
     try:
-        while page := "".join(_bounded(lines, "</page>")):
+        while page := _document(lines, "</page>"):
             parser.feed(page)
             for event, element in parser.read_events():
                 root = element if root is None else root
@@ -188,9 +193,8 @@ def _table(lines: Lines, settings: CorpusSettings) -> Iterator[Passage]:
     # Tab-separated text is quoted only if a spreadsheet wrote it; then quotes come in pairs.
     is_bare = delimiter == "\t" and lines.head.count('"') % 2
     quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
-    reader = csv.reader(lines, delimiter=delimiter, quoting=cast(Any, quoting), strict=True)
     try:
-        rows = (row for row in reader if any(map(str.strip, row)))
+        rows = (row for row in _rows(lines, delimiter, quoting) if any(map(str.strip, row)))
         if (header := next(rows, None)) is None:
             return
         text, title = _columns(header, lines.name, settings)
@@ -202,16 +206,45 @@ def _table(lines: Lines, settings: CorpusSettings) -> Iterator[Passage]:
         raise lines.error(f"broken quoting ({error})") from error
 
 
+def _rows(lines: Lines, delimiter: str, quoting: Any) -> Iterator[list[str]]:
+    """Quoted cells may hold line ends, so a row can pass the limit though no line does."""
+    size = 0
+
+    def counted() -> Iterator[str]:
+        nonlocal size
+        for line in lines:
+            size += len(line)
+            if size > limits.CHARACTERS + 1:
+                raise lines.error(f"the row is over the limit of {limits.CHARACTERS:,} characters")
+            yield line
+
+    for row in csv.reader(counted(), delimiter=delimiter, quoting=quoting, strict=True):
+        size = 0
+        yield row
+
+
 def _parquet(stream: BinaryIO, name: str, settings: CorpusSettings) -> Iterator[Passage]:
     import pyarrow as pa
-    import pyarrow.parquet as pq
+    import pyarrow.compute as pc
+
+    from kotokura.etl.parquet import ParquetReader
+
+    def strings(column: pa.Array) -> Any:
+        column = column.cast(pa.large_string())
+        is_large = column.nbytes > limits.CHARACTERS
+        if is_large and (pc.max(pc.utf8_length(column)).as_py() or 0) > limits.CHARACTERS:
+            raise _too_long(name)
+        return column.to_pylist()
 
     try:
-        file = pq.ParquetFile(stream)
-        text, title = _columns(file.schema_arrow.names, name, settings)
-        for batch in file.iter_batches(256, columns=list({text, title or text})):
-            titles = batch[title].cast(pa.string()).to_pylist() if title else [None] * len(batch)
-            for each, body in zip(titles, batch[text].cast(pa.string()).to_pylist(), strict=True):
+        file = ParquetReader(stream, name)
+        text, title = _columns(file.schema.names, name, settings)
+        names = list({text, title or text})
+        if any(pa.types.is_nested(each.type) for each in file.schema if each.name in names):
+            raise pa.ArrowInvalid("the text or the title is a list or a record")
+        for batch in file.batches(names):
+            titles = strings(batch[title]) if title else [None] * len(batch)
+            for each, body in zip(titles, strings(batch[text]), strict=True):
                 yield Passage(each, body or "")
     except pa.ArrowException as error:
         raise KotokuraError(f"{name} is not a whole Parquet file of text: {error}") from error
@@ -227,5 +260,6 @@ def _archive(stream: BinaryIO, name: str, settings: CorpusSettings) -> Iterator[
                 continue
             if path.suffix.lower() == ".zip" or member.flag_bits & 1:
                 raise KotokuraError(f"{name} holds another zip or has a password. Unpack it first.")
+            files.check_expansion(f"{name}/{path}", member.compress_size, member.file_size)
             with archive.open(member) as inner:
                 yield from passages(cast(BinaryIO, inner), f"{name}/{path}", settings)

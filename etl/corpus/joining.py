@@ -1,7 +1,8 @@
 """Which morphemes make one word."""
 
-from collections.abc import Sequence
-from functools import cache
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,21 +48,29 @@ def auxiliaries_and_joins(roles: NDArray[np.uint8]) -> tuple[Mask, Mask]:
     return auxiliary, auxiliary & (has(_HEAD, 1) | np.roll(auxiliary, 1))
 
 
-@cache
-def _prefixes(words: frozenset[str]) -> frozenset[str]:
-    return frozenset(word[:end] for word in words for end in range(1, len(word)))
+@lru_cache(maxsize=1)
+def _prefix_test(words: frozenset[str]) -> Callable[[str], bool]:
+    """Whether a text begins a longer word. A set of all prefixes is quadratic in their length."""
+    ordered = sorted(words)
+
+    @lru_cache(maxsize=1 << 17)
+    def is_prefix(text: str) -> bool:
+        after = bisect_right(ordered, text)
+        return bool(text) and after < len(ordered) and ordered[after].startswith(text)
+
+    return is_prefix
 
 
 def keep_whole(
     words: frozenset[str], known: Sequence[Morpheme], numbers: NDArray[np.int32], joins: Mask
 ) -> None:
     """Join the morphemes that spell one of `words`: the leftmost first, then the longest."""
-    prefixes = _prefixes(words)
-    can_start = np.array([morpheme.surface in prefixes for morpheme in known])
+    is_prefix = _prefix_test(words)
+    can_start = np.array([is_prefix(morpheme.surface) for morpheme in known])
     surfaces = [known[number].surface for number in numbers.tolist()]
     for start in np.flatnonzero(can_start[numbers]).tolist():
         spelled, at = surfaces[start], start + 1
-        while not joins[start] and spelled in prefixes and surfaces[at]:
+        while not joins[start] and is_prefix(spelled) and surfaces[at]:
             spelled, at = spelled + surfaces[at], at + 1
             if spelled in words:
                 joins[start + 1 : at] = True

@@ -1,5 +1,6 @@
 """Streams a corpus through the workers into the warehouse."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from kotokura.etl import limits
 from kotokura.etl.corpus import formats, sources, text
 from kotokura.etl.corpus.settings import WIKIPEDIA_PAGES, CorpusSettings
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
@@ -83,8 +85,22 @@ def load_text(
 def _word_list(path: Path) -> frozenset[str]:
     """One word a line. Several on a line, as in an exported table, all count."""
     with opened(path) as stream:
-        content = text.clean("".join(Lines(stream, str(path))))
-    return frozenset(content.translate(str.maketrans(',;"、', "    ")).split())
+        lines = Lines(stream, str(path))
+        content = lines.block(limits.CHARACTERS + 1)
+    if len(content) > limits.CHARACTERS:
+        raise KotokuraError(f"{path} is over the limit of {limits.CHARACTERS:,} characters.")
+    try:
+        content = text.clean(content)
+    except KotokuraError as error:
+        raise KotokuraError(f"{path}: {error}.") from None
+    words: set[str] = set()
+    for word in re.finditer(r'[^\s,;"、]+', content):
+        words.add(word[0])
+        if len(words) > limits.KEPT_WORDS:
+            raise KotokuraError(
+                f"{path} is over the limit of {limits.KEPT_WORDS:,} words for --keep-words."
+            )
+    return frozenset(words)
 
 
 class _Reader:
@@ -108,7 +124,7 @@ class _Reader:
             markup = (passage.markup or stated) if stated == "auto" else stated
             name = f"{label}, {passage.title or f'document {self.documents}'}"
             batch.append((self.documents, name, markup, passage.text))
-            size += len(passage.text) + 20
+            size += len(passage.text) + len(passage.title or "") + 20
             if size >= full:
                 self._store()
                 yield batch

@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
+
+from kotokura.etl import limits
+from kotokura.warehouse import KotokuraError
 
 # Controls, zero-width and direction marks, variation selectors, and halves of surrogate pairs.
 _INVISIBLE = re.compile(
@@ -12,15 +16,35 @@ _INVISIBLE = re.compile(
 _UNUSUAL = re.compile("[^\n -~、。「」ぁ-ゖァ-ー一-\u9fff]")
 _LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
 _SENTENCE = re.compile(f"[^。!?{_LINE_ENDS}]++[。!?]*+|[。!?]++")
+_PAUSES = "、, \t"
+# In characters. A longer sentence becomes several, since each is analysed and stored in one piece.
+PART = 1_000_000
 
 
 def clean(text: str) -> str:
     """NFKC, without invisible characters."""
+    unusual: set[str] = set()
+    for start in range(0, len(text), PART):
+        unusual.update(_UNUSUAL.findall(text, start, start + PART))
     # Normalizing is quick only on text that is normal already, so characters go first one by one.
-    for character in set(_UNUSUAL.findall(text)):
-        if (normal := _normal(character)) != character:
-            text = text.replace(character, normal)
+    changed = {each: normal for each in unusual if (normal := _normal(each)) != each}
+    _refuse_growth(text, changed)
+    for character, normal in changed.items():
+        text = text.replace(character, normal)
     return unicodedata.normalize("NFKC", text)
+
+
+def _refuse_growth(text: str, changed: dict[str, str]) -> None:
+    """One character can stand for eighteen."""
+    if len(text) * max(map(len, changed.values()), default=1) <= limits.CHARACTERS:
+        return
+    longer = {each: len(normal) - 1 for each, normal in changed.items() if len(normal) > 1}
+    growth = sum(text.count(each) * more for each, more in longer.items())
+    if growth and len(text) + growth > limits.CHARACTERS:
+        raise KotokuraError(
+            f"the text is over the limit of {limits.CHARACTERS:,} characters, once signs such as"
+            " ㍿ are spelled out"
+        )
 
 
 @cache
@@ -31,4 +55,22 @@ def _normal(character: str) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    return _SENTENCE.findall(clean(text))
+    return [sentence for part in parts(text) for sentence in part]
+
+
+def parts(text: str) -> Iterator[list[str]]:
+    """The sentences, in lists of at most `PART` characters."""
+    text, start = clean(text), 0
+    while len(text) - start > PART:
+        end = start + PART
+        found = _SENTENCE.findall(text, start, end)
+        if found and len(found[0]) == PART:
+            pause = max(text.rfind(each, start, end) for each in _PAUSES)
+            end = pause + 1 if pause > start else end
+            found = [text[start:end]]
+        elif found and text.endswith(found[-1], start, end):
+            # The last one may go on.
+            end -= len(found.pop())
+        yield found
+        start = end
+    yield _SENTENCE.findall(text, start)

@@ -3,6 +3,7 @@
 import threading
 from array import array
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,8 @@ from kotokura.etl.corpus.morphemes import Analyser
 from kotokura.warehouse import KotokuraError
 
 _per_thread = threading.local()
+# In characters. A batch of ordinary documents fits in one group.
+_GROUP = text.PART * 5 // 4
 
 
 @dataclass(frozen=True)
@@ -41,23 +44,40 @@ def tokenize(batch: Batch) -> Tokenized:
     if not hasattr(_per_thread, "tokenizer"):
         _per_thread.tokenizer = _Tokenizer()
     wiki_like: Counter[str] = Counter()
-    sentences: list[str] = []
-    document_ids: list[int] = []
-    for document_id, name, kind, passage in batch.passages:
-        try:
-            found = text.sentences(_prose(passage, kind, wiki_like))
-        except KotokuraError as error:
-            raise KotokuraError(f"{name}: {error}.") from None
-        sentences += found
-        document_ids += [document_id] * len(found)
-    lengths, words = _per_thread.tokenizer.words(sentences or [""], batch.keep_words)
-    offsets = np.concatenate([[0], np.cumsum(lengths[lengths > 0])])
+    document_ids, lengths, places, analyses = [], [], [], []
+    for documents, sentences in _groups(batch, wiki_like):
+        sizes, words = _per_thread.tokenizer.words(sentences or [""], batch.keep_words)
+        document_ids.append(np.array(documents or [0], np.int32)[sizes > 0])
+        lengths.append(sizes[sizes > 0].astype(np.int32))
+        places.append(words.indices.to_numpy() + sum(map(len, analyses)))
+        analyses.append(words.dictionary)
+    offsets = np.cumsum(np.concatenate([np.zeros(1, np.int32), *lengths]), dtype=np.int32)
     return Tokenized(
-        np.array(document_ids or [0], np.int32)[lengths > 0],
-        pa.ListArray.from_arrays(offsets, words.indices),
-        words.dictionary,
+        np.concatenate(document_ids),
+        pa.ListArray.from_arrays(offsets, np.concatenate(places)),
+        pa.concat_arrays(analyses),
         wiki_like,
     )
+
+
+def _groups(batch: Batch, wiki_like: Counter[str]) -> Iterator[tuple[list[int], list[str]]]:
+    """Sentences with their documents' ids, in groups small enough to analyse at once."""
+    document_ids: list[int] = []
+    sentences: list[str] = []
+    size = 0
+    for document_id, name, kind, passage in batch.passages:
+        try:
+            for part in text.parts(_prose(passage, kind, wiki_like)):
+                characters = sum(map(len, part))
+                if size + characters > _GROUP:
+                    yield document_ids, sentences
+                    document_ids, sentences, size = [], [], 0
+                sentences += part
+                document_ids += [document_id] * len(part)
+                size += characters
+        except KotokuraError as error:
+            raise KotokuraError(f"{name}: {error}.") from None
+    yield document_ids, sentences
 
 
 def _prose(passage: str, kind: str, wiki_like: Counter[str]) -> str:

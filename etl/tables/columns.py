@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from kotokura.etl.tables.cells import read_cells
+from kotokura.etl.tables.grid import check_shape
 from kotokura.etl.tables.header import find_start
 from kotokura.etl.tables.numbers import NUMERIC_ROLES, parse_number
 from kotokura.etl.tables.roles import Roles, header_key
@@ -25,11 +26,12 @@ class Table:
         """`positions` are the roles, in order, of a file of that width with no known header."""
         self.path, self.roles = path, roles
         self.notes: list[str] = []
-        rows, self._delimiter = read_cells(path, settings, by_spaces=len(positions) != 1)
+        self._grid, self._delimiter = read_cells(path, settings, by_spaces=len(positions) != 1)
+        rows = self._grid.rows
         for role, _ in settings.columns:
             if role not in roles:
                 raise KotokuraError.unknown("role", role, list(roles))
-        top: list[list[str]] = rows["cells"].head(_TITLE_LINES).to_list()
+        top = self._grid.cells(rows.head(_TITLE_LINES))
         start, has_header = find_start(top, settings, roles, positions)
         self.header = [re.sub(formulas.GUARDED, r"\1", cell) for cell in top[start]] * has_header
         self.header_line: int = rows["line"][start]
@@ -40,9 +42,11 @@ class Table:
             self.notes.append(f"{path.name} has no header, so line {self.header_line} is data.")
         self.rows = rows.slice(start + has_header)
         self._refuse_long_rows(len(top[start]))
-        # Files joined end to end repeat their header.
-        if has_header and self.rows["cells"].list.first().eq(top[start][0]).any():
-            self.rows = self.rows.filter(pl.col("cells") != pl.lit(top[start]))
+        # Short rows count in full, since a column is read from every row.
+        check_shape(path, len(self.rows), len(top[start]))
+        if has_header:
+            # Files joined end to end repeat their header.
+            self.rows = self._grid.without(self.rows, top[start])
         if self.rows.is_empty():
             raise KotokuraError(f"{path} has a header, but no rows.")
 
@@ -81,10 +85,7 @@ class Table:
         return f"Line {self.header_line} has: {', '.join(self.header)[:200]}."
 
     def _refuse_long_rows(self, width: int) -> None:
-        extra = pl.col("cells").list.slice(width).list.join("").str.contains(r"\S")
-        for line, cells in (
-            self.rows.filter(pl.col("cells").list.len() > width).filter(extra).head(1).rows()
-        ):
+        for line, cells in self.rows.filter(pl.col("width") > width)[:1, ["line", "codes"]].rows():
             raise self.error(
                 line,
                 f"{len(cells)} fields, but line {self.header_line} has {width}. Put a cell that"
@@ -101,7 +102,7 @@ class Table:
 
     def cell(self, place: int) -> pl.Expr:
         """As typed, without the apostrophe that guards an exported formula; null if blank."""
-        text = pl.col("cells").list.get(place, null_on_oob=True)
+        text = self._grid.cell(place)
         return pl.when(text.str.contains(r"[^\s\u200b\u2060\ufeff]")).then(
             text.str.replace(formulas.GUARDED, "$1")
         )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import BinaryIO
 
@@ -15,7 +15,10 @@ from kotokura.etl.vectors.storing import Floats, Rows
 from kotokura.warehouse import KotokuraError
 
 _NUMBERS_PER_BLOCK = 4_000_000
-_NUMBER = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
+# For files with few dimensions, or with very long rows.
+_ROWS_PER_BLOCK = 100_000
+_CHARACTERS_PER_BLOCK = 50_000_000
+_NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
 _HEADER = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*", re.A)
 
 
@@ -45,6 +48,17 @@ def _wrong_count(name: str, stated: int, found: int) -> KotokuraError:
     )
 
 
+def _count_keys(name: str, before: int, words: Sequence[str]) -> int:
+    """The bytes of all keys so far. They stay in memory, to find those that come again."""
+    total = before + len("".join(words).encode(errors="replace"))
+    if total > limits.KEY_BYTES:
+        raise KotokuraError(
+            f"The words of {name} are over the limit of {limits.KEY_BYTES:,} bytes together."
+            " Load the first of them with --limit."
+        )
+    return total
+
+
 def read_text(lines: Lines, limit: int | None) -> Iterator[Rows]:
     rows = (stripped for line in lines if (stripped := line.rstrip(" \t\n")))
     head = lines.head.lstrip().splitlines()[:50]
@@ -54,20 +68,28 @@ def read_text(lines: Lines, limit: int | None) -> Iterator[Rows]:
     counted = Counter(map(_trailing_numbers, head)).most_common(1) or [(0, 0)]
     dimensions = int(header[2]) if header else counted[0][0]
     _check_dimensions(dimensions, lines.name)
-    found = 0
+    found = key_bytes = 0
     wanted = islice(rows, limit)
-    while True:
-        block = [
-            (lines.number, *_split(row, dimensions, lines))
-            for row in islice(wanted, _NUMBERS_PER_BLOCK // dimensions)
-        ]
-        if not block:
-            break
+    while block := list(_block(wanted, dimensions, lines)):
         found += len(block)
         numbers, words, values = zip(*block, strict=True)
+        key_bytes = _count_keys(lines.name, key_bytes, words)
         yield words, _parse(values, numbers, lines)
     if header and found != int(header[1]) and (found != limit or found > int(header[1])):
         raise _wrong_count(lines.name, int(header[1]), found)
+
+
+def _block(rows: Iterator[str], dimensions: int, lines: Lines) -> Iterator[tuple[int, str, str]]:
+    """The next rows, each as its line number, its key and its numbers."""
+    size = 0
+    for row in islice(rows, min(_NUMBERS_PER_BLOCK // dimensions, _ROWS_PER_BLOCK)):
+        word, values = _split(row, dimensions, lines)
+        if len(word) > limits.LABEL:
+            raise lines.error(f"the word is over the limit of {limits.LABEL:,} characters")
+        yield lines.number, word, values
+        size += len(row)
+        if size > _CHARACTERS_PER_BLOCK:
+            return
 
 
 def _fields(row: str) -> list[str]:
@@ -110,8 +132,8 @@ def _parse(values: tuple[str, ...], numbers: tuple[int, ...], lines: Lines) -> F
 def read_binary(stream: BinaryIO, name: str, limit: int | None, encoding: str) -> Iterator[Rows]:
     stated, dimensions = map(int, stream.readline().split())
     _check_dimensions(dimensions, name)
-    record = re.compile(rb"\n?([^ ]{1,10000}) (.{%d})" % (4 * dimensions), re.S)
-    found, rest = 0, b""
+    record = re.compile(rb"\n?([^ ]{1,%d}) (.{%d})" % (limits.LABEL, 4 * dimensions), re.S)
+    found, key_bytes, rest = 0, 0, b""
     while found != limit and (data := stream.read(4 * _NUMBERS_PER_BLOCK)):
         rest += data
         words, vectors, at = [], [], 0
@@ -123,6 +145,7 @@ def read_binary(stream: BinaryIO, name: str, limit: int | None, encoding: str) -
         rest = rest[at:]
         if not words:
             break
+        key_bytes = _count_keys(name, key_bytes, words)
         yield words, np.frombuffer(b"".join(vectors), "<f4").reshape(-1, dimensions)
     if found > stated or (found != limit and found != stated):
         raise _wrong_count(name, stated, found)

@@ -1,0 +1,132 @@
+"""A table's cells in memory, kept within the limits as they come in."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike
+
+from kotokura.etl import limits
+from kotokura.warehouse import KotokuraError
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Tables repeat themselves, so a cell is four bytes: a place in `texts`.
+
+    `rows` are those that are not blank: `line`, `codes`, and `width` up to the last filled cell.
+    """
+
+    rows: pl.DataFrame
+    texts: pl.Series
+
+    def cell(self, place: int) -> pl.Expr:
+        """Null where the row is shorter."""
+        code = pl.col("codes").list.get(place, null_on_oob=True)
+        return code.map_batches(self.texts.gather, pl.String, is_elementwise=True)
+
+    def cells(self, rows: pl.DataFrame) -> list[list[str]]:
+        return [self.texts.gather(codes).to_list() for codes in rows["codes"]]
+
+    def without(self, rows: pl.DataFrame, cells: list[str]) -> pl.DataFrame:
+        """The rows that differ from `cells`."""
+        same = rows.filter(self.cell(0) == cells[0]).filter(
+            pl.col("codes").list.len() == len(cells)
+        )
+        for place, text in enumerate(cells):
+            if same.is_empty():
+                return rows
+            same = same.filter(self.cell(place) == text)
+        return rows.filter(~pl.col("line").is_in(same["line"].implode()))
+
+
+def check_size(path: Path, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise KotokuraError(f"{path} is over the limit of {limit:,} {unit}. Split it.")
+
+
+def check_bytes(path: Path, size: int) -> None:
+    check_size(path, size, limits.TABLE_BYTES, "bytes in a table, once decompressed")
+
+
+def check_shape(path: Path, rows: int, columns: int) -> None:
+    check_size(path, rows, limits.TABLE_ROWS, "rows in a table")
+    check_size(path, columns, limits.TABLE_COLUMNS, "columns in a table")
+    unit = f"cells in a table: it has {rows:,} rows of {columns:,} columns"
+    check_size(path, rows * columns, limits.TABLE_CELLS, unit)
+
+
+class GridBuilder:
+    """Takes a table a block of rows at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._blocks: list[pl.DataFrame] = []
+        self._texts = pl.Series(dtype=pl.String)
+        self._rows = self._cells = self._bytes = 0
+
+    def add(self, lines: ArrayLike, rows: pa.ListArray) -> None:
+        """Rows of one cell or more, in the order of their lines."""
+        if not len(rows):
+            return
+        cells, offsets = rows.flatten(), rows.offsets.to_numpy()
+        lengths = np.diff(offsets)
+        self._count(cells, len(rows), int(lengths.max()))
+        encoded = cells.dictionary_encode()
+        texts, codes = pl.Series(encoded.dictionary), encoded.indices.to_numpy()
+        is_filled = texts.str.contains(r"\S").to_numpy()[codes]
+        places = np.arange(1, len(cells) + 1, dtype=np.int32)
+        last_filled = np.maximum.reduceat(np.where(is_filled, places, 0), offsets[:-1])
+        block = pl.DataFrame(
+            {
+                "line": np.asarray(lines, np.uint32),
+                "codes": pa.ListArray.from_arrays(
+                    offsets, (codes + len(self._texts)).astype(np.uint32)
+                ),
+                "width": (last_filled - offsets[:-1]).astype(np.int32),
+            }
+        )
+        self._blocks.append(block.filter(pl.col("width") > 0))
+        self._texts.append(texts)
+
+    def add_columns(self, first_line: int, frame: pl.DataFrame) -> None:
+        """Rows that follow each other, as columns of text."""
+        if not frame.width or not frame.height:
+            return
+        by_column = pl.concat(frame.get_columns()).fill_null("")
+        order = np.arange(len(by_column)).reshape(frame.width, frame.height).T.ravel()
+        offsets = np.arange(frame.height + 1) * frame.width
+        rows = pa.ListArray.from_arrays(offsets, by_column.gather(order).to_arrow())
+        lines = first_line + np.arange(frame.height)
+        self._refuse_long_rows(lines, rows)
+        self.add(lines, rows)
+
+    def _refuse_long_rows(self, lines: ArrayLike, rows: pa.ListArray) -> None:
+        if rows.nbytes <= limits.CHARACTERS:
+            return
+        sizes = pc.utf8_length(rows.flatten()).to_numpy().reshape(len(rows), -1).sum(axis=1)
+        if sizes.max() > limits.CHARACTERS:
+            raise long_row(self._path, np.asarray(lines)[sizes.argmax()])
+
+    def _count(self, cells: pa.Array, rows: int, columns: int) -> None:
+        self._rows += rows
+        self._cells += len(cells)
+        self._bytes += pc.sum(pc.binary_length(cells)).as_py()
+        check_size(self._path, self._rows, limits.TABLE_ROWS, "rows in a table")
+        check_size(self._path, columns, limits.TABLE_COLUMNS, "columns in a table")
+        check_size(self._path, self._cells, limits.TABLE_CELLS, "cells in a table")
+        check_bytes(self._path, self._bytes)
+
+    def finish(self) -> Grid:
+        if all(block.is_empty() for block in self._blocks):
+            raise KotokuraError(f"{self._path} is empty.")
+        return Grid(pl.concat(self._blocks, rechunk=True), self._texts.rechunk())
+
+
+def long_row(path: Path, line: int) -> KotokuraError:
+    return KotokuraError(
+        f"{path}, line {line}: the row is over the limit of {limits.CHARACTERS:,} characters."
+    )
