@@ -2,6 +2,7 @@
 
 import io
 from pathlib import Path
+from typing import BinaryIO
 
 import polars as pl
 import pyarrow as pa
@@ -17,31 +18,35 @@ from kotokura.warehouse import KotokuraError
 
 def read_cells(path: Path, settings: TableSettings, *, by_spaces: bool) -> tuple[Grid, str]:
     """The cells, and the delimiter if there is one."""
-    grid = GridBuilder(path)
-    delimiter = _fill(grid, path, settings, by_spaces)
-    return grid.finish(), delimiter
-
-
-def _fill(grid: GridBuilder, path: Path, settings: TableSettings, by_spaces: bool) -> str:
-    with files.opened(path) as stream:
-        data = stream.read(limits.TABLE_BYTES + 1)
-    check_bytes(path, len(data))
-    with files.reading(str(path)):
-        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            read_workbook(data, path, settings.sheet, grid)
-        elif data.startswith(b"PAR1"):
-            _read_parquet(data, path, grid)
+    delimiter = ""
+    with files.opened(path) as stream, GridBuilder(path) as grid:
+        stream = _measured(stream, path)
+        start = stream.read(4)
+        stream.seek(0)
+        if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+            read_workbook(stream.read(), path, settings.sheet, grid)
+        elif start == b"PAR1":
+            _read_parquet(stream, path, grid)
         else:
-            lines = Lines(io.BytesIO(data), str(path), settings.encoding)
-            return read_delimited(lines, path, grid, by_spaces=by_spaces)
-    return ""
+            lines = Lines(stream, str(path), settings.encoding)
+            delimiter = read_delimited(lines, path, grid, by_spaces=by_spaces)
+        return grid.finish(), delimiter
 
 
-def _read_parquet(data: bytes, path: Path, grid: GridBuilder) -> None:
+def _measured(stream: BinaryIO, path: Path) -> BinaryIO:
+    """A file with too many bytes is refused before any row is read."""
+    if files.plain_name(path.name).name != path.name:
+        stream = io.BytesIO(stream.read(limits.TABLE_BYTES + 1))
+    check_bytes(path, stream.seek(0, io.SEEK_END))
+    stream.seek(0)
+    return stream
+
+
+def _read_parquet(stream: BinaryIO, path: Path, grid: GridBuilder) -> None:
     from kotokura.etl.parquet import ParquetReader
 
     try:
-        file = ParquetReader(io.BytesIO(data), str(path))
+        file = ParquetReader(stream, str(path))
         names = [field.name for field in file.schema if not pa.types.is_nested(field.type)]
         check_shape(path, file.rows, len(names))
         if not names:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -15,6 +16,13 @@ from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, formulas
 
 _TITLE_LINES = 30
+
+
+def _as_typed(texts: pl.Series) -> pl.Series:
+    if texts.str.starts_with("'").any():
+        texts = texts.str.replace(formulas.GUARDED, "$1")
+    is_filled = texts.str.contains(r"[^\s\u200b\u2060\ufeff]")
+    return pl.select(pl.when(is_filled).then(texts)).to_series()
 
 
 class Table:
@@ -49,6 +57,7 @@ class Table:
             self.rows = self._grid.without(self.rows, top[start])
         if self.rows.is_empty():
             raise KotokuraError(f"{path} has a header, but no rows.")
+        self._grid = replace(self._grid, texts=_as_typed(self._grid.texts))
 
     def _assign(self, settings: TableSettings, width: int) -> dict[str, int]:
         keys = [header_key(cell) for cell in self.header]
@@ -85,10 +94,11 @@ class Table:
         return f"Line {self.header_line} has: {', '.join(self.header)[:200]}."
 
     def _refuse_long_rows(self, width: int) -> None:
-        for line, cells in self.rows.filter(pl.col("width") > width)[:1, ["line", "codes"]].rows():
+        long_rows = self.rows.filter(pl.col("width") > width).head(1)
+        for line, fields in long_rows.select("line", pl.col("codes").list.len()).rows():
             raise self.error(
                 line,
-                f"{len(cells)} fields, but line {self.header_line} has {width}. Put a cell that"
+                f"{fields} fields, but line {self.header_line} has {width}. Put a cell that"
                 " holds the delimiter in quotes",
             )
 
@@ -102,10 +112,7 @@ class Table:
 
     def cell(self, place: int) -> pl.Expr:
         """As typed, without the apostrophe that guards an exported formula; null if blank."""
-        text = self._grid.cell(place)
-        return pl.when(text.str.contains(r"[^\s\u200b\u2060\ufeff]")).then(
-            text.str.replace(formulas.GUARDED, "$1")
-        )
+        return self._grid.cell(place)
 
     def require(self, *roles: str) -> None:
         for role in roles:

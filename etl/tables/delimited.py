@@ -62,13 +62,16 @@ class _Block:
     def __init__(self, text: str, first: int, delimiter: str, source: Lines, path: Path) -> None:
         self._first, self._delimiter, self._source, self._path = first, delimiter, source, path
         self._lines = self._split(text)
+        self._has_quotes = '"' in text
         self._following: list[str] = []
         self.size = len(self._lines)
 
-    def _split(self, text: str) -> pl.Series:
-        whole = pl.Series([text.replace("\0", "").removesuffix("\n")])
-        lines = whole.str.split("\n").explode().str.strip_prefix("\ufeff")
-        return lines.str.strip_chars(" ") if self._delimiter == " " else lines
+    def _split(self, text: str) -> pa.Array:
+        whole = pa.array([text.replace("\0", "").removesuffix("\n")], pa.large_string())
+        lines = pc.split_pattern(whole, "\n").values
+        if "\ufeff" in text:
+            lines = pc.replace_substring_regex(lines, "^\ufeff", "", max_replacements=1)
+        return pc.ascii_trim(lines, " ") if self._delimiter == " " else lines
 
     def unused(self) -> str:
         """Lines read past the block in search of a closing quotation mark that never came."""
@@ -77,22 +80,20 @@ class _Block:
     def rows(self) -> tuple[NDArray[np.intp], pa.ListArray]:
         """The line numbers and the cells of all rows but empty lines."""
         lines = self._lines
-        is_plain = (lines != "").to_numpy(writable=True)
-        places = np.flatnonzero(is_plain)
-        if len(places) < len(lines):
-            lines = lines.gather(places)
+        is_plain = pc.binary_length(lines).to_numpy() > 0
         starts, parsed = [], []
-        has_quotes = lines.str.contains('"', literal=True)
-        if has_quotes.any():
-            is_hard = has_quotes & ~lines.str.contains(_needless_quotes(self._delimiter))
-            for start, end, cells in self._parsed(places[is_hard.to_numpy()].tolist()):
+        if self._has_quotes:
+            texts = pl.Series(lines)
+            is_easy = texts.str.contains(_needless_quotes(self._delimiter))
+            is_hard = texts.str.contains('"', literal=True) & ~is_easy
+            for start, end, cells in self._parsed(is_hard.arg_true().to_list()):
                 starts.append(start)
                 parsed.append(cells)
                 is_plain[start:end] = False
                 self.size = max(self.size, end)
-            lines = lines.filter(is_plain[places]).str.replace_all('"', "", literal=True)
-            places = np.flatnonzero(is_plain)
-        rows = pc.split_pattern(lines.to_arrow(), self._delimiter)
+            lines = pc.replace_substring(lines, '"', "")
+        places = np.flatnonzero(is_plain)
+        rows = pc.split_pattern(lines.filter(is_plain), self._delimiter)
         if parsed:
             places = np.append(places, starts)
             order = np.argsort(places, kind="stable")
@@ -102,7 +103,7 @@ class _Block:
 
     def _parsed(self, starts: list[int]) -> Iterator[tuple[int, int, list[str]]]:
         """Each row's first line, the line after its last, and its cells."""
-        lines: list[str] = self._lines.to_list() if starts else []
+        lines: list[str] = self._lines.to_pylist() if starts else []
         end = 0
         for start in starts:
             if start < end:
@@ -136,7 +137,7 @@ class _Block:
             if at == len(lines):
                 if not (text := self._source.block(1)):
                     return
-                more = self._split(text).to_list()
+                more = self._split(text).to_pylist()
                 lines += more
                 self._following += more
             size += len(lines[at]) + 1

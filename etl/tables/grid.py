@@ -1,7 +1,9 @@
 """A table's cells in memory, kept within the limits as they come in."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -60,33 +62,51 @@ def check_shape(path: Path, rows: int, columns: int) -> None:
 
 
 class GridBuilder:
-    """Takes a table a block of rows at a time."""
+    """Takes a table a block of rows at a time, and codes each block while the next is read."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._blocks: list[pl.DataFrame] = []
         self._texts = pl.Series(dtype=pl.String)
         self._rows = self._cells = self._bytes = 0
+        self._coder = ThreadPoolExecutor(1)
+        self._coding: Future[None] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._coder.shutdown()
+        pa.default_memory_pool().release_unused()
 
     def add(self, lines: ArrayLike, rows: pa.ListArray) -> None:
         """Rows of one cell or more, in the order of their lines."""
         if not len(rows):
             return
-        cells, offsets = rows.flatten(), rows.offsets.to_numpy()
-        lengths = np.diff(offsets)
-        self._count(cells, len(rows), int(lengths.max()))
-        encoded = cells.dictionary_encode()
+        self._count(rows.flatten(), len(rows), pc.max(rows.value_lengths()).as_py())
+        self._wait()
+        if pl.thread_pool_size() == 1:
+            self._code(lines, rows)
+        else:
+            self._coding = self._coder.submit(self._code, lines, rows)
+
+    def _wait(self) -> None:
+        if self._coding:
+            self._coding.result()
+
+    def _code(self, lines: ArrayLike, rows: pa.ListArray) -> None:
+        encoded, offsets = rows.flatten().dictionary_encode(), rows.offsets.to_numpy()
         texts, codes = pl.Series(encoded.dictionary), encoded.indices.to_numpy()
-        is_filled = texts.str.contains(r"\S").to_numpy()[codes]
-        places = np.arange(1, len(cells) + 1, dtype=np.int32)
-        last_filled = np.maximum.reduceat(np.where(is_filled, places, 0), offsets[:-1])
+        widths = np.diff(offsets)
+        if not (is_filled := texts.str.contains(r"\S").to_numpy()).all():
+            places = np.arange(1, len(codes) + 1, dtype=np.int32) * is_filled[codes]
+            widths = np.maximum.reduceat(places, offsets[:-1]) - offsets[:-1]
+        codes = (codes + len(self._texts)).view(np.uint32)
         block = pl.DataFrame(
             {
                 "line": np.asarray(lines, np.uint32),
-                "codes": pa.ListArray.from_arrays(
-                    offsets, (codes + len(self._texts)).astype(np.uint32)
-                ),
-                "width": (last_filled - offsets[:-1]).astype(np.int32),
+                "codes": pa.ListArray.from_arrays(offsets, codes),
+                "width": widths.clip(0).astype(np.uint16),
             }
         )
         self._blocks.append(block.filter(pl.col("width") > 0))
@@ -96,10 +116,10 @@ class GridBuilder:
         """Rows that follow each other, as columns of text."""
         if not frame.width or not frame.height:
             return
-        by_column = pl.concat(frame.get_columns()).fill_null("")
+        by_column = pa.concat_arrays([each.to_arrow() for each in frame.rechunk()]).fill_null("")
         order = np.arange(len(by_column)).reshape(frame.width, frame.height).T.ravel()
         offsets = np.arange(frame.height + 1) * frame.width
-        rows = pa.ListArray.from_arrays(offsets, by_column.gather(order).to_arrow())
+        rows = pa.ListArray.from_arrays(offsets, by_column.take(order))
         lines = first_line + np.arange(frame.height)
         self._refuse_long_rows(lines, rows)
         self.add(lines, rows)
@@ -121,9 +141,10 @@ class GridBuilder:
         check_bytes(self._path, self._bytes)
 
     def finish(self) -> Grid:
+        self._wait()
         if all(block.is_empty() for block in self._blocks):
             raise KotokuraError(f"{self._path} is empty.")
-        return Grid(pl.concat(self._blocks, rechunk=True), self._texts.rechunk())
+        return Grid(pl.concat(self._blocks, rechunk=False), self._texts.rechunk())
 
 
 def long_row(path: Path, line: int) -> KotokuraError:

@@ -7,7 +7,9 @@ string for each cell that shows it. The size that a sheet states for itself may 
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
+from string import ascii_uppercase
 
 import numpy as np
 import polars as pl
@@ -38,10 +40,13 @@ def check_xlsx(archive: zipfile.ZipFile, path: Path) -> None:
     for member in members:
         if member.filename.lower().endswith("sharedstrings.xml"):
             sizes = _string_sizes(_blocks(archive, member, path), path)
-    text_bytes = 0
     for member in members:
         if "sheets/" in member.filename.lower() and member.filename.lower().endswith(".xml"):
-            text_bytes += _check_sheet(_blocks(archive, member, path), sizes, path)
+            cells = _cells_as_stated(_blocks(archive, member, path))
+            at_most = None if cells is None else cells * int(sizes.max(initial=0))
+            if at_most is not None and at_most <= limits.TABLE_BYTES:
+                continue
+            text_bytes = _check_sheet(_blocks(archive, member, path), sizes, path)
             check_bytes(path, text_bytes)
 
 
@@ -73,6 +78,35 @@ def _string_sizes(blocks: Iterator[pl.Series], path: Path) -> NDArray[np.int64]:
         count += len(texts)
         check_size(path, count, limits.SHEET_CELLS, unit)
     return np.concatenate(sizes).astype(np.int64)
+
+
+def _cells_as_stated(blocks: Iterator[pl.Series]) -> int | None:
+    """A quick count for the usual sheet, which states its width truly and is within the limit.
+
+    None for any other, which must be measured cell by cell.
+    """
+    inside, count = None, 0
+    for block in blocks:
+        if inside is None:
+            letters = block.str.extract(r'<dimension ref="[A-Z]+[0-9]+:([A-Z]{1,2})[0-9]')[0]
+            if letters is None:
+                return None
+            inside = _cell_inside(_column_number(letters))
+        cells = block.str.count_matches(rf"<{_PREFIX}c[\s/>]")[0]
+        count += cells
+        if count > limits.SHEET_CELLS or cells != block.str.count_matches(inside)[0]:
+            return None
+    return count
+
+
+def _cell_inside(width: int) -> str:
+    """Matches cells of the first `width` columns, in a round number of rows within the limit."""
+    names = (first + second for first in ("", *ascii_uppercase) for second in ascii_uppercase)
+    height = str(limits.SHEET_CELLS // width)
+    return (
+        f'<c r="(?:{"|".join(islice(names, width))})'
+        f'[0-{int(height[0]) - 1}]?[0-9]{{1,{len(height) - 1}}}"'
+    )
 
 
 def _check_sheet(blocks: Iterator[pl.Series], sizes: NDArray[np.int64], path: Path) -> int:
