@@ -6,6 +6,7 @@ context ids, which fix the features, and those are read once per distinct morphe
 
 import csv
 import shlex
+from collections.abc import Iterator
 from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -57,8 +58,8 @@ class Analyser:
 
     def analyse(self, sentences: list[str]) -> NDArray[np.int32]:
         """The numbers of all morphemes, with a 0 after each sentence."""
-        output = "".join([_parse(self._brief, sentence) for sentence in sentences])
-        lines = pc.split_pattern(pa.array([output], pa.large_string()), "\n").values[:-1]
+        pieces, outputs = self._parse(sentences)
+        lines = pc.split_pattern(pa.array(["".join(outputs)], pa.large_string()), "\n").values[:-1]
         encoded = lines.dictionary_encode()
         distinct, local = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
         numbers = np.fromiter(map(self._numbers.get, distinct, repeat(-1)), np.int32)
@@ -67,12 +68,25 @@ class Analyser:
         if unread:
             # Codes are given in order of appearance, so the running maximum finds each first use.
             firsts = np.searchsorted(np.maximum.accumulate(local), unread)
-            ends = np.flatnonzero(local == distinct.index(""))
-            for at, sentence in zip(unread, np.searchsorted(ends, firsts), strict=True):
+            ends = np.cumsum([output.count("\n") for output in outputs])
+            for at, piece in zip(unread, np.searchsorted(ends, firsts, "right"), strict=True):
                 if not self._is_known(distinct[at]):
-                    self._read_features(sentences[sentence])
+                    self._read_features(pieces[piece])
         numbers[new] = [self._numbers[distinct[at]] for at in new]
         return cast(NDArray[np.int32], numbers[local])
+
+    def _parse(self, sentences: list[str]) -> tuple[list[str], list[str]]:
+        """The texts that MeCab was given, and for each the lines that count."""
+        pieces, outputs = [], []
+        for sentence in sentences:
+            if len(sentence) <= _LONGEST:
+                pieces.append(sentence)
+                outputs.append(self._brief.parse(sentence))
+            else:
+                for piece, output in _in_pieces(self._brief, sentence):
+                    pieces.append(piece)
+                    outputs.append(output)
+        return pieces, outputs
 
     def _is_known(self, line: str) -> bool:
         if line in self._numbers:
@@ -82,8 +96,8 @@ class Analyser:
             self._add(line, Morpheme(surface, *classes, "", surface, surface))
         return bool(classes)
 
-    def _read_features(self, sentence: str) -> None:
-        for line in filter(None, _parse(self._full, sentence).split("\n")):
+    def _read_features(self, piece: str) -> None:
+        for line in filter(None, self._full.parse(piece).split("\n")):
             surface, ids, features = line.split("\t", 2)
             key = f"{surface}\t{ids}"
             if key in self._numbers or self._is_known(key):
@@ -102,20 +116,20 @@ class Analyser:
         self.known.append(morpheme)
 
 
-def _parse(mecab: Any, sentence: str) -> str:
-    """One line per morpheme, then an empty one."""
-    if len(sentence) <= _LONGEST:
-        return str(mecab.parse(sentence))
-    lines, start = [], 0
+def _in_pieces(mecab: Any, sentence: str) -> Iterator[tuple[str, str]]:
+    """Overlapping pieces, each with a line per morpheme. An empty line follows the last."""
+    start = 0
     while len(sentence) - start > _LONGEST:
-        piece = mecab.parse(sentence[start : start + _LONGEST]).split("\n")[:-2]
-        if not piece:
+        piece = sentence[start : start + _LONGEST]
+        lines = mecab.parse(piece).split("\n")[:-2]
+        if not lines:
             start += _LONGEST
         # The cut may have split a word, so the last few are analysed again with what follows.
         # Resuming after a comma changes no reading; elsewhere it might.
-        ends = [at + 1 for at, line in enumerate(piece[:-8]) if line.startswith(_PAUSES)]
-        for line in piece[: ends[-1] if ends else -8] or piece:
+        pauses = (at for at in range(len(lines) - 8, 0, -1) if lines[at - 1].startswith(_PAUSES))
+        kept = lines[: next(pauses, -8)] or lines
+        for line in kept:
             surface = line.partition("\t")[0]
             start = sentence.index(surface, start) + len(surface)
-            lines.append(line + "\n")
-    return "".join(lines) + str(mecab.parse(sentence[start:]))
+        yield piece, "\n".join([*kept, ""])
+    yield sentence[start:], mecab.parse(sentence[start:])

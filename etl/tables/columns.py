@@ -140,7 +140,7 @@ class Table:
             self.refuse(rows, pl.col(role).is_null(), f"the {role} is blank")
             if role != "definition":
                 self.refuse(
-                    rows,
+                    rows.filter(rows[role].str.contains("\n", literal=True)),
                     pl.col(role).str.strip_chars().str.contains("\n", literal=True),
                     f"the {role} runs over several lines. Look for a stray quotation mark",
                 )
