@@ -2,6 +2,8 @@
 
 # Of one line, row or document, once decompressed. The longest Wikipedia page has about 2 million.
 CHARACTERS = 16_000_000
+# Characters of a sentence, which is analysed and stored in one piece.
+SENTENCE = 2_000_000
 # Characters of a title, of a vector's key, or of a line that holds one analogy question.
 LABEL = 10_000
 # Of templates or links inside each other. MediaWiki itself stops at 100.

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections import deque
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -18,6 +19,7 @@ class Lines:
     def __init__(self, stream: BinaryIO, name: str, encoding: str | None = None) -> None:
         self.name = name
         self.number = 0
+        self._stream = stream
         start = stream.read(_HEAD_BYTES)
         start += stream.readline(4 * limits.CHARACTERS)
         if start.startswith(codecs.BOM_UTF16_LE):  # Its line end has a second byte.
@@ -47,6 +49,10 @@ class Lines:
             begun = len(text) - text.rfind("\n") - 1
             rest = self._text.readline(limits.CHARACTERS + 1) if begun else ""
         except UnicodeError as error:
+            if self._stream.seekable():
+                # Only reading line by line shows which line is at fault.
+                self._stream.seek(0)
+                deque(Lines(self._stream, self.name, self.encoding), maxlen=0)
             raise self._undecodable(error) from error
         self.number += text.count("\n")
         if begun + len(rest.removesuffix("\n")) > limits.CHARACTERS:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from kotokura.etl import files, limits
-from kotokura.etl.analogy.pair_sets import FileTally, PairSet, store_pair_set
+from kotokura.etl.analogy.pair_sets import FileTally, PairSet, check_questions, store_pair_set
 from kotokura.etl.lines import Lines
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
@@ -113,6 +113,8 @@ def _table(path: Path, stem: str, settings: TableSettings) -> list[PairSet]:
         pairs = sets.setdefault(name, {})
         answers = filter(None, map(_word, row["answer"].split("/")))
         pairs.setdefault(_word(row["word"]), {}).update(dict.fromkeys([*answers] or ["/"]))
+    for name, pairs in sets.items():
+        check_questions(f"{name} in {path}", len(pairs), len(pairs) * (len(pairs) - 1))
     return [
         PairSet(name, [(word, list(answers)) for word, answers in pairs.items()])
         for name, pairs in sets.items()

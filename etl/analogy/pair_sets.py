@@ -51,14 +51,18 @@ class FileTally:
             raise KotokuraError(f"{self._name} is over the limit of {limit:,} {unit}. Split it.")
 
 
+def check_questions(name: str, pairs: int, questions: int) -> None:
+    if questions > limits.QUESTIONS:
+        raise KotokuraError(
+            f"The {pairs:,} pairs of {name} make {questions:,} questions, over the limit of"
+            f" {limits.QUESTIONS:,}. Split the set."
+        )
+
+
 def store_pair_set(warehouse: Warehouse, step_id: int, pair_set: PairSet) -> None:
     size = len(pair_set.pairs)
     count = size * (size - 1) if pair_set.questions is None else len(pair_set.questions)
-    if count > limits.QUESTIONS:
-        raise KotokuraError(
-            f"The {size:,} pairs of {pair_set.name} make {count:,} questions, over the limit of"
-            f" {limits.QUESTIONS:,}. Split the set."
-        )
+    check_questions(pair_set.name, size, count)
     described = {"pair_set": pair_set.name, "origin": pair_set.origin}
     warehouse.insert(
         "pair_sets",

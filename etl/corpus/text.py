@@ -16,8 +16,7 @@ _INVISIBLE = re.compile(
 _UNUSUAL = re.compile("[^\n -~、。「」ぁ-ゖァ-ー一-\u9fff]")
 _LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
 _SENTENCE = re.compile(f"[^。!?{_LINE_ENDS}]++[。!?]*+|[。!?]++")
-_PAUSES = "、, \t"
-# In characters. A longer sentence becomes several, since each is analysed and stored in one piece.
+# How many characters are taken apart at a time.
 PART = 1_000_000
 
 
@@ -59,15 +58,19 @@ def sentences(text: str) -> list[str]:
 
 
 def parts(text: str) -> Iterator[list[str]]:
-    """The sentences, in lists of at most `PART` characters."""
+    """The sentences, in lists of at most `PART` characters. A longer one comes alone."""
     text, start = clean(text), 0
     while len(text) - start > PART:
         end = start + PART
         found = _SENTENCE.findall(text, start, end)
         if found and len(found[0]) == PART:
-            pause = max(text.rfind(each, start, end) for each in _PAUSES)
-            end = pause + 1 if pause > start else end
-            found = [text[start:end]]
+            found = [next(_SENTENCE.finditer(text, start))[0]]
+            end = start + len(found[0])
+            if len(found[0]) > limits.SENTENCE:
+                raise KotokuraError(
+                    f"a sentence is over the limit of {limits.SENTENCE:,} characters. Put line"
+                    " ends or 。 between sentences"
+                )
         elif found and text.endswith(found[-1], start, end):
             # The last one may go on.
             end -= len(found.pop())

@@ -44,7 +44,8 @@ def tokenize(batch: Batch) -> Tokenized:
     if not hasattr(_per_thread, "tokenizer"):
         _per_thread.tokenizer = _Tokenizer()
     wiki_like: Counter[str] = Counter()
-    document_ids, lengths, places, analyses = [], [], [], []
+    document_ids, lengths, places = [], [], []
+    analyses: list[pa.StringArray] = []
     for documents, sentences in _groups(batch, wiki_like):
         sizes, words = _per_thread.tokenizer.words(sentences or [""], batch.keep_words)
         document_ids.append(np.array(documents or [0], np.int32)[sizes > 0])

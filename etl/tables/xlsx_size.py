@@ -36,18 +36,18 @@ def check_xlsx(archive: zipfile.ZipFile, path: Path) -> None:
     check_bytes(path, sum(each.file_size for each in members))
     if any(each.flag_bits & 1 or each.compress_type > zipfile.ZIP_DEFLATED for each in members):
         raise zipfile.BadZipFile("encrypted, or not packed as Excel does")
+    strings = [each for each in members if each.filename.lower().endswith("sharedstrings.xml")]
     sizes = np.zeros(0, np.int64)
+    for member in strings:
+        sizes = _string_sizes(_blocks(archive, member, path), path)
+    longest = int(sizes.max(initial=0))
+    # A sheet can have any name. Reading every member also shows one that understates its size.
     for member in members:
-        if member.filename.lower().endswith("sharedstrings.xml"):
-            sizes = _string_sizes(_blocks(archive, member, path), path)
-    for member in members:
-        if "sheets/" in member.filename.lower() and member.filename.lower().endswith(".xml"):
-            cells = _cells_as_stated(_blocks(archive, member, path))
-            at_most = None if cells is None else cells * int(sizes.max(initial=0))
-            if at_most is not None and at_most <= limits.TABLE_BYTES:
-                continue
-            text_bytes = _check_sheet(_blocks(archive, member, path), sizes, path)
-            check_bytes(path, text_bytes)
+        if member in strings:
+            continue
+        cells = _cells_as_stated(_blocks(archive, member, path))
+        if cells is None or cells * longest > limits.TABLE_BYTES:
+            check_bytes(path, _check_sheet(_blocks(archive, member, path), sizes, path))
 
 
 def _blocks(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> Iterator[pl.Series]:
@@ -113,9 +113,10 @@ def _check_sheet(blocks: Iterator[pl.Series], sizes: NDArray[np.int64], path: Pa
     """Returns the bytes of shared strings that the sheet shows."""
     row = column = height = width = count = text_bytes = 0
     for block in blocks:
-        tags = _placed(block.str.extract_all(_TAG).explode().drop_nulls(), row, column)
-        if tags.is_empty():
+        found = block.str.extract_all(_TAG).explode().drop_nulls()
+        if found.is_empty():
             continue
+        tags = _placed(found, row, column)
         row, column = tags.select("row", "column").row(-1)
         cells = tags.filter("is_filled")
         if cells.is_empty():

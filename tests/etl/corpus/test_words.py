@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.plain import words as plain
-from kotokura.etl.corpus import morphemes, text
+from kotokura.etl.corpus import morphemes, text, tokenizer
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
 
 
@@ -67,6 +67,15 @@ def test_a_megabyte_without_a_stop_keeps_every_word():
     assert words("猫が魚を食べない、" * 40_000) == [
         ["猫", "が", "魚", "を", "食べない", "、"] * 40_000
     ]
+
+
+@pytest.mark.parametrize("size", range(1, 12))
+def test_a_document_gives_the_same_words_in_parts_of_any_size(monkeypatch, size):
+    passage = "猫が魚を食べない。。！犬\n\n\n鳥は、飛ぶ？馬"
+    whole = words(passage)
+    monkeypatch.setattr(text, "PART", size)
+    monkeypatch.setattr(tokenizer, "_GROUP", size)
+    assert words(passage) == whole
 
 
 def test_kept_words_stay_whole():

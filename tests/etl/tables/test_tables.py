@@ -3,12 +3,13 @@ import io
 
 import openpyxl
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kotokura.etl import limits
-from kotokura.etl.tables import roles
+from kotokura.etl.tables import delimited, roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError
@@ -115,6 +116,46 @@ def test_a_table_past_the_limit_is_refused(file, monkeypatch):
     monkeypatch.setattr(limits, "TABLE_BYTES", 1000)
     with pytest.raises(KotokuraError, match="over the limit"):
         read(file(gzip.compress(CLEAN.encode() * 100), "a.csv.gz"))
+
+
+@pytest.mark.parametrize("block", range(20, 50, 3))
+def test_a_row_may_run_past_the_block_that_it_begins_in(file, monkeypatch, block):
+    monkeypatch.setattr(delimited, "_BLOCK", block)
+    text = 'word\tdefinition\na\t"one\n\ntwo"\nb\t"bare\nc\tthree\n\n"d"\t"four"'
+    table = Table(file(text), TableSettings(), roles.DICTIONARY)
+    assert table.filled("word", "definition").rows() == [
+        (2, "a", "one\n\ntwo"),
+        (5, "b", '"bare'),
+        (6, "c", "three"),
+        (8, "d", "four"),
+    ]
+
+
+def test_a_bad_byte_far_down_is_given_its_line(file):
+    with pytest.raises(KotokuraError, match="line 300001: this is not utf-8"):
+        read(file(CLEAN.encode() * 100_000 + b"\xff,a,1\n"))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"data_page_version": "2.0"},
+        {"row_group_size": 1, "write_page_checksum": True},
+        {"use_dictionary": False, "column_encoding": {"target": "DELTA_BYTE_ARRAY"}},
+    ],
+)
+def test_parquet_gives_the_same_rows_however_its_pages_are_written(tmp_path, options):
+    pq.write_table(pl.read_csv(CLEAN.encode()).to_arrow(), tmp_path / "a.parquet", **options)
+    assert read(tmp_path / "a.parquet") == ROWS
+
+
+def test_an_empty_cell_with_a_style_does_not_count_towards_a_sheets_size(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("cue", "target", "n"), *ROWS]:
+        book.active.append(row)
+    book.active["XFD1048576"].number_format = "0.0"
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == ROWS
 
 
 reusing_files = settings(
