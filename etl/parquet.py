@@ -52,7 +52,9 @@ class ParquetReader:
         def read() -> Iterator[pa.RecordBatch]:
             for group in groups:
                 rows = max(_BATCH_BYTES // row_bytes[group], 1)
-                yield from self._file.iter_batches(rows, [group], names, use_threads=False)
+                for batch in self._file.iter_batches(rows, [group], names, use_threads=False):
+                    self._refuse_long_values(batch)
+                    yield batch
 
         at_most = sum(row_bytes[at] * self._file.metadata.row_group(at).num_rows for at in groups)
         if at_most > files.largest_unpacked(self._size):
@@ -62,6 +64,21 @@ class ParquetReader:
                 unpacked += sum(map(_unpacked_bytes, batch.columns))
                 files.check_expansion(self._name, self._size, unpacked)
         return read()
+
+    def _refuse_long_values(self, batch: pa.RecordBatch) -> None:
+        """Before the caller makes copies of them."""
+        for column in batch.columns:
+            values = column.dictionary if pa.types.is_dictionary(column.type) else column
+            if values.nbytes <= limits.CHARACTERS:
+                continue
+            lengths = pc.utf8_length(
+                values if values.type == pa.string() else values.cast(pa.large_string())
+            )
+            if (pc.max(lengths).as_py() or 0) > limits.CHARACTERS:
+                raise KotokuraError(
+                    f"{self._name} holds a text over the limit of {limits.CHARACTERS:,}"
+                    " characters. Split it."
+                )
 
     def _row_bytes(self, group: int, places: Sequence[int]) -> int:
         """How much a row can take, on average over any page."""

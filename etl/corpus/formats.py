@@ -225,16 +225,8 @@ def _rows(lines: Lines, delimiter: str, quoting: Any) -> Iterator[list[str]]:
 
 def _parquet(stream: BinaryIO, name: str, settings: CorpusSettings) -> Iterator[Passage]:
     import pyarrow as pa
-    import pyarrow.compute as pc
 
     from kotokura.etl.parquet import ParquetReader
-
-    def strings(column: pa.Array) -> Any:
-        column = column.cast(pa.large_string())
-        is_large = column.nbytes > limits.CHARACTERS
-        if is_large and (pc.max(pc.utf8_length(column)).as_py() or 0) > limits.CHARACTERS:
-            raise _too_long(name)
-        return column.to_pylist()
 
     try:
         file = ParquetReader(stream, name)
@@ -243,8 +235,8 @@ def _parquet(stream: BinaryIO, name: str, settings: CorpusSettings) -> Iterator[
         if any(pa.types.is_nested(each.type) for each in file.schema if each.name in names):
             raise pa.ArrowInvalid("the text or the title is a list or a record")
         for batch in file.batches(names):
-            titles = strings(batch[title]) if title else [None] * len(batch)
-            for each, body in zip(titles, strings(batch[text]), strict=True):
+            titles = batch[title].cast(pa.string()).to_pylist() if title else [None] * len(batch)
+            for each, body in zip(titles, batch[text].cast(pa.string()).to_pylist(), strict=True):
                 yield Passage(each, body or "")
     except pa.ArrowException as error:
         raise KotokuraError(f"{name} is not a whole Parquet file of text: {error}") from error

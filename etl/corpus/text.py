@@ -18,6 +18,7 @@ _LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
 _SENTENCE = re.compile(f"[^。!?{_LINE_ENDS}]++[。!?]*+|[。!?]++")
 # How many characters are taken apart at a time.
 PART = 1_000_000
+_MARKS = 200
 
 
 def clean(text: str) -> str:
@@ -30,7 +31,15 @@ def clean(text: str) -> str:
     _refuse_growth(text, changed)
     for character, normal in changed.items():
         text = text.replace(character, normal)
-    return unicodedata.normalize("NFKC", text)
+    return "".join(unicodedata.normalize("NFKC", piece) for piece in _cut_in_marks(text, unusual))
+
+
+def _cut_in_marks(text: str, unusual: set[str]) -> list[str]:
+    """Normalizing is quadratic in a run of combining marks, so absurd runs are taken in pieces."""
+    marks = {mark for each in unusual for mark in _normal(each) if unicodedata.combining(mark)}
+    if len(marks) < 2:
+        return [text]
+    return re.split(f"([{''.join(sorted(marks))}]{{{_MARKS}}})", text)
 
 
 def _refuse_growth(text: str, changed: dict[str, str]) -> None:

@@ -116,20 +116,19 @@ class GridBuilder:
         """Rows that follow each other, as columns of text."""
         if not frame.width or not frame.height:
             return
+        self._refuse_long_rows(first_line, frame)
         by_column = pa.concat_arrays([each.to_arrow() for each in frame.rechunk()]).fill_null("")
         order = np.arange(len(by_column)).reshape(frame.width, frame.height).T.ravel()
         offsets = np.arange(frame.height + 1) * frame.width
         rows = pa.ListArray.from_arrays(offsets, by_column.take(order))
-        lines = first_line + np.arange(frame.height)
-        self._refuse_long_rows(lines, rows)
-        self.add(lines, rows)
+        self.add(first_line + np.arange(frame.height), rows)
 
-    def _refuse_long_rows(self, lines: ArrayLike, rows: pa.ListArray) -> None:
-        if rows.nbytes <= limits.CHARACTERS:
+    def _refuse_long_rows(self, first_line: int, frame: pl.DataFrame) -> None:
+        if frame.estimated_size() <= limits.CHARACTERS:
             return
-        sizes = pc.utf8_length(rows.flatten()).to_numpy().reshape(len(rows), -1).sum(axis=1)
-        if sizes.max() > limits.CHARACTERS:
-            raise long_row(self._path, np.asarray(lines)[sizes.argmax()])
+        sizes = pl.DataFrame([column.str.len_chars() for column in frame]).sum_horizontal()
+        if too_long := (sizes > limits.CHARACTERS).arg_true().to_list():
+            raise long_row(self._path, first_line + too_long[0])
 
     def _count(self, cells: pa.Array, rows: int, columns: int) -> None:
         self._rows += rows

@@ -4,10 +4,16 @@ import polars as pl
 
 from kotokura.etl.keys import match_key
 
+# Words take five times the memory as Python strings.
+_WORDS_PER_BLOCK = 100_000
+
 
 def keys_of(words: pl.Series) -> pl.Series:
     distinct = words.drop_nulls().unique()
-    keys = pl.Series(map(match_key, distinct.to_list()), dtype=pl.String)
+    keys = pl.Series(dtype=pl.String)
+    for first in range(0, len(distinct), _WORDS_PER_BLOCK):
+        block = distinct.slice(first, _WORDS_PER_BLOCK).to_list()
+        keys.append(pl.Series(list(map(match_key, block)), dtype=pl.String))
     return words.replace_strict(distinct, keys, default=None, return_dtype=pl.String)
 
 

@@ -67,6 +67,11 @@ REFUSED = {
     "repeats.parquet": (PARQUET_TABLE, repeats, EXPANSION),
     "repeats-corpus.parquet": (CORPUS, repeats, EXPANSION),
     "padded.parquet": (PARQUET_TABLE, lambda: repeats(noise=3 * MEGABYTE), TABLE_BYTES),
+    "one-value.parquet": (
+        PARQUET_TABLE,
+        lambda: parquet(rows=1, size=50 * MEGABYTE),
+        f"a text over the limit of {CHARACTERS}",
+    ),
     "one-page.parquet": (
         CORPUS,
         lambda: parquet(
@@ -183,6 +188,11 @@ def test_long_kept_words_take_no_more_than_their_size(capped, file):
     file("猫を見る。", "small.txt")
     file(numbered("{}" + "語" * 5000 + "\n", 200), "keep.txt")
     assert capped(*KEEP.split(), "keep.txt").returncode == 0
+
+
+def test_a_run_of_combining_marks_does_not_hang(capped, file):
+    file("猫" + "\u0315\u0316" * 300_000, "marks.txt")
+    assert capped(*CORPUS.split(), "--encoding", "utf-8", "marks.txt").returncode == 0
 
 
 def test_a_sentence_at_the_limit_keeps_every_word(capped, file, tmp_path):
