@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 Parameters = Sequence[object] | Mapping[str, object] | None
 Work = Callable[[int], Iterable[str] | None]
 
+# Four of DuckDB's row groups to a statement. A large table in one takes more memory.
+_INSERTED_ROWS = 4 * 122_880
+
 
 class Warehouse:
     """`scratch` is a folder for temporary files, cleared on closing or by the next run."""
@@ -138,11 +141,12 @@ class Warehouse:
 
     def insert(self, table: str, step_id: int, frame: pl.DataFrame | pa.Table) -> None:
         """Add rows, matching columns by name, as facts of the step."""
-        rows = self.connection.from_arrow(frame)
-        self.connection.execute(
-            f"INSERT INTO {table} BY NAME SELECT {step_id:d} AS step_id, *"
-            f" FROM ({rows.sql_query()})"
-        )
+        for first in range(0, len(frame), _INSERTED_ROWS):
+            rows = self.connection.from_arrow(frame.slice(first, _INSERTED_ROWS))
+            self.connection.execute(
+                f"INSERT INTO {table} BY NAME SELECT {step_id:d} AS step_id, *"
+                f" FROM ({rows.sql_query()})"
+            )
 
     def load(self, name: str, **parameters: object) -> None:
         """Run the one statement in `sql/loads/<name>.sql`."""

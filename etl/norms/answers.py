@@ -3,7 +3,7 @@
 import polars as pl
 
 from kotokura.etl.norms import forms, subjects
-from kotokura.etl.norms.batch import PAIR, Batch, count_of, with_relation
+from kotokura.etl.norms.batch import PAIR, Batch, check_answers, count_of, with_relation
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import keys_of, with_keys
@@ -36,9 +36,9 @@ def read_responses(table: Table, settings: NormSettings) -> Batch:
         }
         cells = pl.concat_list(map(table.cell, sorted(places)))
         rows = _long_rows(table, places, "stimulus", cells=cells)
-        rows = rows.with_columns(target=pl.col("cells").list.drop_nulls()).explode(
-            "target", empty_as_null=True
-        )
+        rows = rows.with_columns(target=pl.col("cells").list.drop_nulls()).drop("cells")
+        check_answers(table, rows["target"].list.len().sum())
+        rows = rows.explode("target", empty_as_null=True)
     if is_anonymous := "subject" not in rows.columns:
         if settings.out_of is None:
             raise KotokuraError(
@@ -48,32 +48,54 @@ def read_responses(table: Table, settings: NormSettings) -> Batch:
             )
         rows = subjects.settled(rows)
         table.notes.append("With no subject column, each row is taken for another person.")
-    rows = with_relation(table, rows, settings).with_columns(target=_separate(pl.col("target")))
-    notes = count_of(rows, pl.col("target").list.len() > 1, "Cells split into several words")
-    rows = with_keys(rows.explode("target", empty_as_null=True), "stimulus", "target")
+    rows, notes = _one_word_a_row(table, with_relation(table, rows, settings))
+    rows = with_keys(rows, "stimulus", "target")
     is_marker = pl.col("target_key").is_in(_MARKERS)
     notes += count_of(
         rows, is_marker, "Marks of no answer, such as 特になし, which count as blanks"
     )
-    answered = ("relation", "subject", "stimulus_key")
+    answered = _group("relation", "subject", "stimulus_key")
     rows = rows.with_columns(
         target_key=pl.when(~is_marker).then("target_key"),
         position=pl.int_range(1, pl.len() + 1).over(answered),
     )
-    again = pl.col("target_key").is_not_null() & ~pl.struct(*PAIR, "subject").is_first_distinct()
+    again = pl.col("target_key").is_not_null() & ~_group(*PAIR, "subject").is_first_distinct()
     notes += count_of(rows, again, "Words that a subject wrote again, and that count once")
     if settings.out_of is not None:
         _check_out_of(table, rows, settings.out_of, is_anonymous)
     return Batch("responses", rows, notes, settings.out_of, is_anonymous)
 
 
-def _separate(cell: pl.Expr) -> pl.Expr:
+def _group(*columns: str) -> pl.Expr:
+    """One number for each combination. Grouping by the words takes several times the memory."""
+    return pl.struct(columns).hash()
+
+
+def _one_word_a_row(table: Table, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """Commas part words, except in 1,000. Spaces do so only in Japanese: ice cream is one."""
+    cells = rows["target"].drop_nulls().value_counts()
+    marked = pl.col("target")
     for _ in range(2):  # Twice, since neighbouring matches share a character.
-        cell = cell.str.replace_all(rf"({_JAPANESE})\s+({_JAPANESE})", "$1\n$2")
-        cell = cell.str.replace_all(r"(\d),(\d{3})", "$1\0$2")
-    words = cell.str.extract_all(rf"[^{_BREAKS}\n]*[^{_BREAKS}\s][^{_BREAKS}\n]*")
-    return words.list.eval(pl.element().str.replace_all("\0", ",", literal=True))
+        marked = marked.str.replace_all(rf"({_JAPANESE})\s+({_JAPANESE})", "$1\n$2")
+        marked = marked.str.replace_all(r"(\d),(\d{3})", "$1\0$2")
+    cells = cells.with_columns(marked=marked).filter(
+        pl.col("marked").str.contains(f"[{_BREAKS}\n]")
+    )
+    if cells.is_empty():
+        return rows, []
+    word = rf"[^{_BREAKS}\n]*[^{_BREAKS}\s][^{_BREAKS}\n]*"
+    more = (cells["marked"].str.count_matches(word).cast(pl.Int64) - 1) * cells["count"]
+    check_answers(table, len(rows) + more.sum())
+    words = pl.col("marked").str.extract_all(word)
+    split = cells.select(
+        "target", words=words.list.eval(pl.element().str.replace_all("\0", ",", literal=True))
+    )
+    rows = rows.join(split, "target", "left", maintain_order="left")
+    notes = count_of(rows, pl.col("words").list.len() > 1, "Cells split into several words")
+    rows = rows.with_columns(is_split=pl.col("words").is_not_null())
+    target = pl.when("is_split").then("words").otherwise("target")
+    rows = rows.explode("words", empty_as_null=True).with_columns(target=target)
+    return rows.drop("words", "is_split"), notes
 
 
 def _check_out_of(table: Table, rows: pl.DataFrame, out_of: float, is_anonymous: bool) -> None:
@@ -81,7 +103,7 @@ def _check_out_of(table: Table, rows: pl.DataFrame, out_of: float, is_anonymous:
         raise KotokuraError(f"--out-of {out_of:g} is not a whole number of subjects.")
     # Without a subject column, only one pair's rows are surely different people.
     group = PAIR if is_anonymous else PAIR[:2]
-    counted = rows.with_columns(asked=pl.col("subject").n_unique().over(group))
+    counted = rows.with_columns(asked=pl.col("subject").n_unique().over(_group(*group)))
     cause = "{asked} subjects answered {stimulus}, more than --out-of gives"
     table.refuse(counted, pl.col("asked") > out_of, cause)
 
@@ -109,7 +131,7 @@ def read_judgments(table: Table, settings: NormSettings) -> Batch:
         "the judgment is {judgment}. Write 1 or 0, yes or no, はい or いいえ, or ○ or ×; for"
         " ratings, add --column weight=HEADER and --out-of",
     )
-    again = ~pl.struct(*PAIR, "subject").is_first_distinct()
+    again = ~_group(*PAIR, "subject").is_first_distinct()
     notes = count_of(rows, again, "Pairs that a subject judged again, and that give their mean")
     notes += count_of(rows, pl.col("judgment").is_null(), "Blanks, which lower out_of")
     return Batch("judgments", rows, notes, is_anonymous=is_anonymous)

@@ -6,10 +6,12 @@ from typing import Literal
 
 import polars as pl
 
+from kotokura.etl import limits
 from kotokura.etl.keys import match_key
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.norms.subjects import Codes
 from kotokura.etl.tables.columns import Table
+from kotokura.etl.tables.grid import check_size
 from kotokura.etl.tables.keying import keys_of
 from kotokura.warehouse import KotokuraError
 
@@ -64,7 +66,11 @@ def with_relation(table: Table, rows: pl.DataFrame, settings: NormSettings) -> p
     return rows
 
 
+def check_answers(table: Table, count: float) -> None:
+    check_size(table.path, int(count), limits.ANSWERS, "responses or judgments in a file")
+
+
 def count_of(rows: pl.DataFrame, fault: pl.Expr, what: str) -> list[str]:
     """A note on how many rows have the fault, if any do."""
-    found = rows.filter(fault)
-    return [f"{what}: {len(found):,}, first on line {found['line'].min()!s}."] * bool(len(found))
+    lines = rows.select(pl.col("line").filter(fault)).to_series()
+    return [f"{what}: {len(lines):,}, first on line {lines.min()!s}."] if len(lines) else []

@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from kotokura.etl.norms import subjects
+from kotokura.etl.norms.batch import check_answers
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.roles import NUMBERED_TARGET, header_key
@@ -52,6 +53,7 @@ def answers_by_column(table: Table, settings: NormSettings) -> pl.DataFrame:
         r: at for r, at in table.places.items() if header_key(table.header[at]) not in kept
     }
     questions = _questions(table, settings)
+    check_answers(table, len(table.rows) * len(questions))
     ignored = set(map(header_key, settings.ignore_columns))
     about_people = [
         at

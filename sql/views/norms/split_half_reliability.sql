@@ -25,30 +25,30 @@ WITH named AS (
 
 written AS MATERIALIZED (
     SELECT
-        study,
-        relation,
-        stimulus_key,
-        target_key,
+        own.study,
+        own.relation,
+        own.stimulus_key,
+        own.target_key,
         dense_rank() OVER (
-            PARTITION BY study, relation, stimulus_key
-            ORDER BY step_id, place, length(subject), subject
+            PARTITION BY own.study, own.relation, own.stimulus_key
+            ORDER BY step_id, named.place, length(subject), subject
         ) AS turn
-    FROM counted_responses
+    FROM counted_responses AS own
     LEFT JOIN named USING (step_id, subject)
 ),
 
 judged AS (
     SELECT
-        study,
-        relation,
-        stimulus_key,
-        target_key,
-        acceptance,
+        own.study,
+        own.relation,
+        own.stimulus_key,
+        own.target_key,
+        own.acceptance,
         row_number() OVER (
-            PARTITION BY study, relation, stimulus_key, target_key
-            ORDER BY step_id, place, length(subject), subject
+            PARTITION BY own.study, own.relation, own.stimulus_key, own.target_key
+            ORDER BY step_id, named.place, length(subject), subject
         ) AS turn
-    FROM counted_judgments
+    FROM counted_judgments AS own
     LEFT JOIN named USING (step_id, subject)
 ),
 

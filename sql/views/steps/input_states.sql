@@ -10,8 +10,9 @@ SELECT
     study AS name,
     md5(string_agg(md5(stimulus_key), '' ORDER BY stimulus_key)) AS state
 FROM study_stimuli
-WHERE study IN (
-    SELECT step_inputs.name FROM step_inputs
-    WHERE step_inputs.kind = 'stimuli'
-)
+WHERE
+    study IN (
+        SELECT step_inputs.name FROM step_inputs
+        WHERE step_inputs.kind = 'stimuli'
+    )
 GROUP BY study;
