@@ -19,11 +19,11 @@ class Capped(NamedTuple):
     megabytes: float
 
 
-def run_capped(folder, *arguments, megabytes, seconds, program=COMMAND):
+def run_capped(folder, *arguments, megabytes, seconds):
     """Fails the test past either cap. Memory is summed over the command and its workers."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         process = psutil.Popen(
-            [program, *map(str, arguments)],
+            [COMMAND, *map(str, arguments)],
             cwd=folder,
             stdin=subprocess.DEVNULL,
             stdout=out,

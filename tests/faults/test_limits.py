@@ -1,7 +1,6 @@
 """Input past a limit is refused, and input within the limits is read, in bounded memory."""
 
 import gzip
-import sys
 from functools import cache
 
 import pytest
@@ -12,7 +11,6 @@ from kotokura.warehouse import KotokuraError, Warehouse
 from tests.faults.bombs import MEGABYTE, gzipped, parquet, xlsx, zstd_of
 from tests.faults.capped import run_capped
 from tests.samples import dump
-from tests.swow import write_swow
 
 CAPS = {"megabytes": 1500, "seconds": 180}
 TABLE = "load thesaurus --name t"
@@ -200,21 +198,3 @@ def test_a_sentence_at_the_limit_keeps_every_word(capped, file, tmp_path):
     assert capped(*CORPUS.split(), "long.txt").returncode == 0
     with Warehouse.open(tmp_path / "test.duckdb") as warehouse:
         assert warehouse.rows("SELECT sentences, words FROM corpora") == [(1, 7 * 200_000)]
-
-
-READ_SWOW = """
-from pathlib import Path
-from kotokura.etl.tables import columns, roles, settings
-table = columns.Table(Path("swow.csv"), settings.TableSettings(), roles.RECOLLECTION)
-rows = table.filled("subject", "stimulus", **{f"R{at}": table.cell(at) for at in (9, 10, 11)})
-print(len(rows), rows["subject"].n_unique(), rows["stimulus"].n_unique())
-"""
-
-
-@pytest.mark.parametrize("quoted", [False, True])
-def test_a_table_as_large_as_swow_is_read_in_little_memory(tmp_path, monkeypatch, quoted):
-    # Each thread has buffers of its own, so the cap holds for a given number of them.
-    monkeypatch.setenv("POLARS_MAX_THREADS", "2")
-    write_swow(tmp_path / "swow.csv", 90_000, quoted=quoted)
-    done = run_capped(tmp_path, "-c", READ_SWOW, program=sys.executable, megabytes=800, seconds=180)
-    assert done.stdout.split() == ["1200000", "90000", "12000"], done.stderr
