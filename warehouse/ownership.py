@@ -29,21 +29,22 @@ class Held:
     kind: str
     name: str
     is_listed: bool
-    has_comment: bool
-
-    @property
-    def is_ours(self) -> bool:
-        """Ours all have a comment, and CREATE OR REPLACE erases it."""
-        return self.is_listed and self.has_comment
+    is_ours: bool
 
 
 def held(connection: DuckDBPyConnection, *, with_macros: bool = True) -> list[Held]:
-    rows = connection.execute(
-        "SELECT DISTINCT kind, name, (kind, lower(name)) IN (SELECT (kind, name) FROM"
-        f" schema_objects), comment IS NOT NULL FROM ({_RELATIONS}"
-        f" {f'UNION ALL {_MACROS}' if with_macros else ''}) ORDER BY name"
-    ).fetchall()
-    return [Held(*row) for row in rows]
+    """Ours are known by their comments, which CREATE OR REPLACE erases."""
+    listed = {
+        (kind, name): comment  # Before version 7, this list did not keep the comment.
+        for kind, name, *comment in connection.execute("FROM schema_objects").fetchall()
+    }
+    query = f"{_RELATIONS} UNION {_MACROS}" if with_macros else _RELATIONS
+    found = []
+    for kind, name, comment in connection.execute(f"{query} ORDER BY name").fetchall():
+        given = listed.get((kind, name.lower()))
+        is_ours = given is not None and comment is not None and given in ([], [comment])
+        found.append(Held(kind, name, given is not None, is_ours))
+    return found
 
 
 def refuse_clashes(found: Iterable[Held], wanted: Iterable[Definition]) -> None:

@@ -55,7 +55,9 @@ def _create_views_and_macros(connection: DuckDBPyConnection) -> None:
     own = definitions.views_and_macros()
     for definition in own:
         connection.execute(definition.sql)
-    rows = ", ".join(f"({literal(each.kind)}, {literal(each.name)})" for each in own)
+    rows = ", ".join(
+        f"({literal(each.kind)}, {literal(each.name)}, {literal(each.comment)})" for each in own
+    )
     connection.execute(f"DELETE FROM schema_objects; INSERT INTO schema_objects VALUES {rows}")
 
 

@@ -89,6 +89,10 @@ def spilling(connection: DuckDBPyConnection, path: Path, *, write: bool) -> Iter
             _scratches.pop(path).close()
 
 
+def connections_to(path: Path) -> int:
+    return _connections.count(path)
+
+
 def damage(path: Path, error: str) -> str | None:
     """A message, if DuckDB's error means that the file's bytes are not as it wrote them."""
     cause = error.replace(str(path), "")

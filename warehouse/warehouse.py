@@ -89,6 +89,9 @@ class Warehouse:
         import duckdb
 
         is_unwanted = is_pending = False
+        if storage.connections_to(self.path) > 1:
+            # Another connection of this process would go on writing to a file that is gone.
+            failed = erase = False
         with self._resources:
             with suppress(duckdb.Error):  # The connection may be closed or broken already.
                 is_unwanted = failed and self._is_new and not self.rows("FROM steps LIMIT 1")

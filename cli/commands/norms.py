@@ -15,8 +15,9 @@ from kotokura.etl.tables.settings import TableSettings
 
 _CORRECTING = (
     "\n\nA batch gives way only to its own file or to the same people. `--append --replace` loads a"
-    " corrected file: answers that you changed or removed in it are then gone for good. If most of"
-    " the file changed, first remove the old batch by name: `kotokura drop {kind} STUDY/BATCH`."
+    " corrected file: answers that you changed or removed in it are then gone for good. A file that"
+    " lacks a subject must lie where the old one did, under the same name. If most of the file"
+    " changed, first remove the old batch by name: `kotokura drop {kind} STUDY/BATCH`."
 )
 
 

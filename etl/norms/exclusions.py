@@ -14,6 +14,8 @@ from kotokura.etl.norms.succession import Succession
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse, catalogue
 from kotokura.warehouse.steps import Input
 
+_WHICH_NAME = "Where a file has addresses or student numbers, give that, not the name."
+
 
 @dataclass(frozen=True)
 class _Settings:
@@ -80,7 +82,10 @@ def exclude(
             ]
             if not found:
                 names = list(dict.fromkeys(row[3] for row in stored))
-                raise KotokuraError.unknown("subject", typed, names)
+                unknown = KotokuraError.unknown("subject", typed, names)
+                if any(map(is_personal, names)):
+                    raise KotokuraError(f"{unknown} {_WHICH_NAME}")
+                raise unknown
             if len(found) > 1 and not batches:
                 raise KotokuraError(
                     f"{len(found)} batches have a subject {typed}. Choose with --batch among"
@@ -103,6 +108,22 @@ def steps_named(warehouse: Warehouse, name: str | None) -> list[int]:
         if found:
             return found
     return catalogue.steps_named(warehouse, "exclusion", name)
+
+
+def counted_elsewhere(warehouse: Warehouse, study: str, added: Sequence[Roster]) -> list[str]:
+    """Notes on the named people who count in a new batch, though another batch excludes them."""
+    excluded = warehouse.rows(
+        "SELECT subject, list(batch_id), min(batch) FROM excluded_subjects AS excluded"
+        " JOIN batches ON batch_id = batches.step_id WHERE study = ? AND excluded.step_id <> batch_id"
+        " GROUP BY subject ORDER BY subject",
+        [study],
+    )
+    return [
+        f"{subject} is excluded in {batch}, but counts in {new.name} until you exclude them there."
+        for subject, batch_ids, batch in excluded
+        for new in added
+        if is_personal(subject) and subject in new.people and new.step_id not in batch_ids
+    ]
 
 
 def following(

@@ -14,10 +14,11 @@ from kotokura.warehouse import KotokuraError
 # About the form or the person. They are never stored, unless `--keep-column` says it is a stimulus.
 _NOT_A_QUESTION = re.compile(
     "timestamp|(?:start|completion|lastmodified|end)(?:time|date)|submitted(?:at)?|e?mail(?:address)?"
-    "|username|(?:full|your)?name|id|ipaddress|(?:total)?score|totalpoints|age|gender|sex"
+    f"|{subjects.NAME.pattern}|ふりがな|フリガナ|(?:tele)?phonenumber|dateofbirth|生年月日|携帯番号"
+    "|username|id|ipaddress|(?:total)?score|totalpoints|age|gender|sex"
     "|タイムスタンプ|(?:開始|完了|最終変更)時刻|(?:回答|送信)日時|e?メール(?:アドレス)?|ユーザー名"
-    "|ご?氏名|お?名前|学籍番号|スコア|合計点数?"
-    '|[^「『"]*(?:お名前|氏名|年齢|性別|メールアドレス|学籍番号|電話番号|your(?:name|age|e?mail)|howold).*'
+    "|スコア|合計点数?"
+    '|[^「『"]*(?:年齢|性別|メールアドレス|学籍番号|電話番号|your(?:age|e?mail)|howold).*'
 )
 _EMAIL = r"^\s*[\w.+-]+@[\w-]+\.[\w.-]+\s*$"
 _NUMBERING = re.compile(r"^\s*(?:(?:Q|問)\d+[.:：．)）\s]|\d+(?:[.:)]\s|[．：）]))\s*(?=\S)")

@@ -88,12 +88,12 @@ class Ledger:
         return None
 
     def _comes_again(self, found: Match) -> bool:
-        """Where the user says that all data comes again, less has to show it."""
-        repeated = sum(each.repeated for each in found.overlaps.values())
-        return (
-            self._choices.replaces_all
-            and found.old in self.earlier
-            and repeated >= LIKELY[self._kind] * found.old.answers
+        """Where the user says that all data comes again, a few identical answers are a lead."""
+        if not self._choices.replaces_all or found.old in self.added:
+            return False
+        unchanged = list(filter(found.is_unchanged, found.successors))
+        return len(unchanged) == len(found.old.people) or any(
+            found.successors[each] == each for each in unchanged
         )
 
     def copy_of(self, related: list[Match], batch: Batch) -> Roster | None:
@@ -102,11 +102,12 @@ class Ledger:
             old, new = found.old, found.new
             if not found.is_copy or old.out_of != new.out_of or old in self._successions:
                 continue
-            was_moved = old.path.name == new.path.name and not old.path.exists()
-            if old.path == new.path or was_moved:
+            if old.path == new.path:
                 return old
             if self._choices.new_subjects:
                 continue
+            if old.path.name == new.path.name and not old.path.exists():
+                return old
             if batch.is_anonymous:
                 raise KotokuraError(
                     f"{new.path} has the same answers as {old.path}, and neither names its"
@@ -124,8 +125,9 @@ class Ledger:
         for found in related:
             if found.old in self.added:
                 raise self._twins(new, found.old)
-            succession = self._successions.setdefault(found.old, Succession(found.old))
-            if not succession.matches and not new.name:
+            succession = self._successions.setdefault(found.old, Succession(self._kind, found.old))
+            is_heir = found.old is own or found.shares_people
+            if is_heir and not new.name and all(each.name != found.old.name for each in self.added):
                 new.name = found.old.name
             succession.matches.append(found)
             succession.is_same_file |= found.old is own
@@ -144,10 +146,16 @@ class Ledger:
 
     def close(self) -> list[Succession]:
         """The batches that give way. Raises unless the choices allow all that was admitted."""
+        for old in self._kept:
+            if rival := self._successions.pop(old, None):
+                for found in rival.matches:
+                    if rival.is_same_file or found.shares_people:
+                        raise self._twins(found.new, old)
         successions = list(self._successions.values())
         for each in successions:
-            if each.old in self._kept:
-                raise self._twins(each.matches[0].new, each.old)
+            each.lookalikes = rosters.lookalikes(
+                self._warehouse, each.old, each.missing, each.newcomers, LIKELY[self._kind]
+            )
             if not (each.is_allowed if self._choices.replace else each.is_correction):
                 raise self._unclear(each)
         if not self._choices.replace:
@@ -156,7 +164,7 @@ class Ledger:
             self._check_all_come_again(successions)
         elif self.added and self.earlier and not successions:
             raise KotokuraError(
-                "None of these files corrects a stored batch: they hold other people. To add them,"
+                "None of these files corrects a stored batch of its relation. To add their subjects,"
                 " leave out --replace."
             )
         relations = self.relations()
@@ -183,13 +191,16 @@ class Ledger:
         ]
 
     def _check_appending(self, successions: list[Succession]) -> None:
-        for each in successions:
-            if not each.is_extension:
-                raise KotokuraError(
-                    f"{each.matches[0].new.path} is a changed copy of the batch {each.old.name},"
-                    " which would count twice. If these are the same people, add --append --replace"
-                    " to put it in that batch's place. If they are not, add --new-subjects."
-                )
+        if not all(each.is_extension for each in successions):
+            copies = [
+                f"{found.new.path} is a changed copy of the batch {each.old.name}"
+                for each in successions
+                for found in each.matches
+            ]
+            raise KotokuraError(
+                f"{listed(copies)}, which would count twice. To correct what is stored, add"
+                " --append --replace. If these are different people, add --new-subjects."
+            )
         stored = {name for each in self.earlier for name in each.relations}
         for new in self.added:
             if new.relations & stored and not self._choices.keeps_others:
@@ -219,17 +230,25 @@ class Ledger:
 
     def _unclear(self, succession: Succession) -> KotokuraError:
         old, new = succession.old, succession.matches[0].new
-        link = "was loaded before as" if succession.is_same_file else "repeats subjects of"
+        link = "was loaded before as" if succession.is_same_file else "may hold subjects of"
         if missing := succession.missing:
             doubt = f"{len(missing):,} of its {len(old.people):,} subjects are missing or changed"
         elif succession.unanswered:
             doubt = f"{succession.unanswered:,} of its answers are missing"
         else:
-            doubt = "many of its answers differ"
-        keep_both = "use --new-subjects alone" if self._choices.replace else "add --new-subjects"
+            doubt = "too many of its answers differ"
+        is_correcting = any(
+            each.is_same_file and each.is_correction for each in self._successions.values()
+        )
+        if is_correcting and not self._choices.replace:
+            advice = "add --replace --new-subjects: then only corrected files replace a batch"
+        elif self._choices.replace and succession.is_same_file:
+            advice = "use --new-subjects alone, to keep both"
+        else:
+            advice = "add --new-subjects, to keep both"
         return KotokuraError(
-            f"{new.path} {link} the batch {old.name}, but {doubt}. Nothing was stored. If the file"
-            f" holds different people, {keep_both} to keep both. {self._help}"
+            f"{new.path} {link} the batch {old.name}, but {doubt}. Nothing was stored. If it holds"
+            f" different people or another session, {advice}. {self._help}"
         )
 
     @property

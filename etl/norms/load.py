@@ -149,7 +149,7 @@ class _Loader:
         for exclusion in excluded:
             exclusion.store(warehouse)
             notes.append(f"{exclusion.subject} is excluded again, as before.")
-        return dropped, notes
+        return dropped, notes + exclusions.counted_elsewhere(warehouse, self._study, ledger.added)
 
     def _protect_design(self, succession: Succession) -> None:
         designed = self._warehouse.column("SELECT DISTINCT step_id FROM design_pairs")

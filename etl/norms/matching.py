@@ -13,10 +13,13 @@ from kotokura.etl.norms.rosters import Overlap, Roster
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import is_anonymous, is_personal
 
-# The share of answers that must come again to show the same people, and the share at which a file
-# that was changed in place probably holds them. Judges agree far more often than writers do.
+# Judges agree far more often than writers do, so each of these has two values.
+# With this share of their answers again, subjects of the same ids may well be the same people.
 REPEATED = {"recollection": 0.8, "relevancy": 0.95}
+# Below this share, subjects are probably other people, even in the batch's own file.
 LIKELY = {"recollection": 0.5, "relevancy": 0.9}
+# So many answers, all alike, tell one anonymous subject from everyone else.
+_DISTINCTIVE = {"recollection": 8, "relevancy": 24}
 # Fewer answers than this can match, or differ, by chance.
 TELLING = 8
 
@@ -39,12 +42,29 @@ class Match:
         return successor is not None and self.old.people[subject] == self.new.people[successor]
 
     @cached_property
+    def _twins(self) -> dict[str, int]:
+        """Those whose answers are theirs alone, here and in the file; and how many they gave."""
+        return {
+            subject: person.answers
+            for subject, person in self.old.people.items()
+            if person.answers
+            and self.is_unchanged(subject)
+            and all(len(each.by_signature[person.signature]) == 1 for each in (self.old, self.new))
+        }
+
+    @cached_property
+    def is_recognized(self) -> bool:
+        """Whether so many subjects are found by their answers that their ids do not matter."""
+        fewest = max(2, min(len(self.old.people), len(self.new.people)) / 2)
+        return len(self._twins) >= fewest and sum(self._twins.values()) >= TELLING
+
+    @cached_property
     def witnesses(self) -> list[str]:
-        """The subjects whose names do not speak against their successors being them."""
+        """The subjects for whom nothing speaks against their successors being them."""
         return [
             subject
             for subject, successor in self.successors.items()
-            if subject == successor or self.is_renamed(subject)
+            if subject == successor or self.is_renamed(subject) or self.is_recognized
         ]
 
     def is_renamed(self, subject: str) -> bool:
@@ -67,36 +87,44 @@ class Match:
 
     @cached_property
     def shares_people(self) -> bool:
-        """Whether someone would count twice, if both the batch and the file were stored."""
-        if any(is_personal(each) and self.overlaps[each].covered for each in self.witnesses):
+        """Whether someone may count twice, if both the batch and the file are stored.
+
+        This is enough to stop a load. `Succession` asks for more before anything is replaced.
+        """
+        if self.is_contained or self.is_recognized:
             return True
-        if self.is_contained:
+        namesakes = [each for each, successor in self.successors.items() if each == successor]
+        if any(is_personal(each) and self.overlaps[each].covered for each in namesakes):
+            return True
+        unnamed = [each for each in self._twins if self.is_renamed(each)]
+        are_all_unlike = len(self.old.by_signature) == len(self.old.people)
+        distinctive = sum(self._twins[each] for each in unnamed if self._twins[each] >= TELLING)
+        if are_all_unlike and distinctive >= _DISTINCTIVE[self.kind]:
             return True
         repeated = sum(self.overlaps[each].repeated for each in self.witnesses)
         return repeated >= TELLING and repeated >= REPEATED[self.kind] * self._repeatable()
 
     def _repeatable(self) -> int:
         """How many answers would come again, if these were the same people."""
-        if not any(map(self.is_renamed, self.witnesses)):
-            return min(
-                sum(roster.people[each].answers for each in self.witnesses)
-                for roster in (self.old, self.new)
-            )
-        # These were found by their answers. A few short ones turn up in any large batch.
-        if self.new.answers < TELLING * len(self.new.people):
+        if any(map(self.is_renamed, self.witnesses)):
+            # These were found by their answers, so the whole batch has to bear them out.
             return self.old.answers
-        return min(self.old.answers, self.new.answers)
+        return min(
+            sum(roster.people[each].answers for each in self.witnesses)
+            for roster in (self.old, self.new)
+        )
 
     def is_certain(self, subject: str) -> bool:
         """Whether the successor is surely this subject, so that an exclusion may follow."""
-        successor = self.successors[subject]
-        if successor == subject or is_anonymous(successor):
+        if self.successors[subject] == subject:
+            answers, repeated, _ = self.overlaps[subject]
+            is_alike = answers <= 2 or repeated >= LIKELY[self.kind] * answers
+            return is_alike or is_personal(subject) or self.old.file_digest == self.new.file_digest
+        if is_anonymous(self.successors[subject]):
             return True
-        person = self.old.people[subject]
-        is_unique = all(
-            len(each.by_signature[person.signature]) == 1 for each in (self.old, self.new)
-        )
-        return is_unique and (self.is_renamed(subject) or person.answers >= TELLING)
+        if subject not in self._twins:
+            return False
+        return self.is_renamed(subject) or self.is_recognized or self._twins[subject] >= TELLING
 
 
 def match(

@@ -35,6 +35,10 @@ _PERSON = (
 )
 
 
+# Comparing everyone with everyone is slow, and with more missing than this they are not edits.
+_MOST_COMPARED = 200
+
+
 class Person(NamedTuple):
     """`signature` is the same for the same answers and blanks, in any order."""
 
@@ -156,6 +160,38 @@ def overlaps(
         FROM old GROUP BY step_id, subject"""
     )
     return {(step_id, subject): Overlap(*counts) for step_id, subject, *counts in found}
+
+
+def lookalikes(
+    warehouse: Warehouse,
+    old: Roster,
+    missing: Sequence[str],
+    newcomers: Sequence[tuple[int, str]],
+    share: float,
+) -> set[str]:
+    """The missing subjects of whose answers one newcomer repeats this share. Both are stored."""
+    if not (missing and newcomers) or len(missing) > _MOST_COMPARED:
+        return set()
+    stored = {old.stored_as.get(subject, subject): subject for subject in missing}
+    people = [*((old.step_id, subject) for subject in stored), *newcomers]
+    listed = pl.DataFrame(people, ["step_id", "subject"], orient="row")
+    wanted = warehouse.connection.from_arrow(listed)
+    found = warehouse.rows(
+        f"""
+        WITH answers AS (
+            SELECT DISTINCT step_id, subject, answer
+            FROM ({_stored_answers(listed["step_id"].unique().to_list())})
+            JOIN ({wanted.sql_query()}) USING (step_id, subject) WHERE NOT is_blank
+        )
+        SELECT old.subject, count(*) FROM answers AS old JOIN answers AS new USING (answer)
+        WHERE old.step_id = $1 AND new.step_id <> $1
+        GROUP BY old.subject, new.step_id, new.subject
+        QUALIFY row_number() OVER (PARTITION BY old.subject ORDER BY count(*) DESC) = 1""",
+        [old.step_id],
+    )
+    return {
+        stored[each] for each, same in found if same >= share * old.people[stored[each]].answers
+    }
 
 
 def _stored_answers(step_ids: list[int]) -> str:

@@ -32,7 +32,10 @@ _ADDRESS = re.compile(
     'e?mail(address)?|username|e?メール|ユーザー名|[^「『"]*(メールアドレス|youre?mail).*'
 )
 _STUDENT_NUMBER = re.compile('[^「『"]*学籍番号.*')
-_NAME = re.compile('(full)?name|名前|[^「『"]*(お名前|氏名|yourname).*')
+NAME = re.compile(
+    "(full|first|given|last|family|sur|nick|participant|subject|student)?name|名前([(].*[)])?"
+    '|[^「『"]*(お名前|氏名|your(full|first|last)?name).*'
+)
 
 
 def is_personal(subject: str) -> bool:
@@ -60,7 +63,7 @@ def columns(table: Table, among: Collection[int]) -> dict[str, pl.Expr]:
         pl.when(cell.str.contains("[@＠]")).then(cell) for cell in cells(_ADDRESS)
     ]
     private += cells(_STUDENT_NUMBER)
-    if parts := cells(_NAME):
+    if parts := cells(NAME):
         private.append(pl.concat_str(parts, separator=" ", ignore_nulls=True).replace("", None))
     numbers = cells(re.compile("id"))[:1]
     # A longer ID may be a student number or the like.

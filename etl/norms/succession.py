@@ -5,16 +5,25 @@ from functools import cached_property
 
 from kotokura.etl.norms.matching import LIKELY, REPEATED, TELLING, Match
 from kotokura.etl.norms.rosters import Overlap, Roster
+from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import is_anonymous, is_personal
+
+# No two people agree on this share of fifty answers or more.
+_NEARLY_ALL = 0.98
 
 
 @dataclass(eq=False)
 class Succession:
-    """`matches` has one for each file that holds people of the batch, or is its own file."""
+    """`matches` has one for each file that holds people of the batch, or is its own file.
 
+    `lookalikes` are missing subjects whose answers one of the files' newcomers mostly repeats.
+    """
+
+    kind: WeightKind
     old: Roster
     matches: list[Match] = field(default_factory=list)
     is_same_file: bool = False
+    lookalikes: set[str] = field(default_factory=set)
 
     @cached_property
     def _found(self) -> dict[str, Overlap]:
@@ -36,6 +45,15 @@ class Succession:
         people = self.old.people
         return [each for each in people if each not in self._found and people[each].answers]
 
+    @cached_property
+    def newcomers(self) -> list[tuple[int, str]]:
+        """The step and name of each subject of the files who was not found in the batch."""
+        return [
+            (match.new.step_id, subject)
+            for match in self.matches
+            for subject in match.new.people.keys() - match.successors.values()
+        ]
+
     @property
     def unanswered(self) -> int:
         """How many answers of the subjects who remain would give way to nothing."""
@@ -46,69 +64,87 @@ class Succession:
         return sum(each.repeated for each in self._found.values())
 
     @property
-    def is_extension(self) -> bool:
-        """The files name everyone, and have all their answers: the batch adds nothing to them."""
-        is_named = all(is_personal(each) for each in self.old.people) and all(
+    def _is_named(self) -> bool:
+        """Whether every subject has a name, and none was found under another."""
+        return all(map(is_personal, self.old.people)) and all(
             subject == successor
             for match in self.matches
             for subject, successor in match.successors.items()
         )
+
+    @property
+    def _is_mostly_unchanged(self) -> bool:
+        """Another wave can give much the same answers, but hardly just the same, person by person."""
+        if self._repeated >= _NEARLY_ALL * self.old.answers:
+            return True
+        if self._repeated < max(TELLING, REPEATED["recollection"] * self.old.answers):
+            return False
+        if "" in self.old.people:  # Counts, which have no subjects.
+            return self._repeated >= REPEATED[self.kind] * self.old.answers
+        unchanged = sum(each.repeated == each.answers for each in self._found.values())
+        return 2 * unchanged >= len(self.old.people)
+
+    @property
+    def is_extension(self) -> bool:
+        """The files name everyone, and have all their answers: the batch adds nothing to them."""
         has_same_out_of = all(match.new.out_of == self.old.out_of for match in self.matches)
-        return is_named and has_same_out_of and self._repeated == self.old.answers
+        return self._is_named and has_same_out_of and self._repeated == self.old.answers
 
     @property
     def is_correction(self) -> bool:
         """The same people, and an answer in place of each of theirs. Only then is it advised."""
         if self.missing or self.unanswered:
             return False
-        is_likely = self._repeated >= LIKELY[self.matches[0].kind] * self.old.answers
-        return is_likely or all(is_personal(each) for each in self.old.people)
+        if self.is_same_file or self._is_named:
+            return self._repeated >= LIKELY[self.kind] * self.old.answers
+        return self._is_mostly_unchanged
 
     @property
     def is_allowed(self) -> bool:
         """Whether `--replace` may drop the batch: for the same file, or the same people."""
-        if self.is_correction or any(
-            match.new.file_digest == self.old.file_digest for match in self.matches
-        ):
+        if any(match.new.file_digest == self.old.file_digest for match in self.matches):
+            return True
+        if self.is_correction:
             return True
         if self.is_same_file:
-            return 2 * self._gone <= len(self.old.people) and not self._looks_like_others
-        return not self._gone and self._repeated >= REPEATED["recollection"] * self.old.answers
-
-    @property
-    def _gone(self) -> int:
-        """The missing, less those who may be there under a code that an edit has changed."""
-        return max(0, len(self.missing) - len(self._maybe_edited))
+            gone = len(self.missing) - self._unnamed_newcomers
+            return 2 * gone <= len(self.old.people) and not self._looks_like_other_data
+        if self._is_named and not self.missing and not self.unanswered:
+            return True
+        is_everyone_there = not self.missing or (
+            self.lookalikes.issuperset(self.missing)
+            and self._unnamed_newcomers >= len(self.missing)
+        )
+        return is_everyone_there and self._is_mostly_unchanged
 
     @cached_property
-    def _maybe_edited(self) -> list[str]:
-        """Newcomers who cannot be told from a missing subject whose answers were edited."""
-        is_numbered = self.old.is_older and not any(map(is_personal, self.old.people))
-        newcomers = []
-        for match in self.matches:
-            known = set(match.successors.values())
-            newcomers += [
-                each
-                for each in match.new.people
-                if each not in known and (is_anonymous(each) or (is_numbered and is_personal(each)))
-            ]
-        return newcomers
+    def _unnamed_newcomers(self) -> int:
+        """How many could be a missing subject, since an edit changes a code made from answers."""
+        was_numbered = self.old.is_older and not any(map(is_personal, self.old.people))
+        return sum(
+            is_anonymous(subject) or (was_numbered and is_personal(subject))
+            for _, subject in self.newcomers
+        )
 
     @property
-    def _looks_like_others(self) -> bool:
-        """A new wave that was saved over the last has its ids, but other answers."""
-        unsure = [each for each in self.old.people if each and not is_personal(each)]
-        answers = sum(self.old.people[each].answers for each in unsure if each in self._found)
-        if self._maybe_edited:
-            answers = sum(self.old.people[each].answers for each in unsure)
+    def _looks_like_other_data(self) -> bool:
+        """What was saved over a file may be other questions, or a new wave with the same ids."""
+        if self.unanswered >= TELLING and 2 * self.unanswered > self.old.answers:
+            return True
+        unsure = [
+            each
+            for each in self.old.people
+            if each and not is_personal(each) and (each in self._found or self._unnamed_newcomers)
+        ]
+        answers = sum(self.old.people[each].answers for each in unsure)
         repeated = sum(self._found[each].repeated for each in unsure if each in self._found)
-        return answers - repeated >= TELLING and repeated < LIKELY[self.matches[0].kind] * answers
+        return answers - repeated >= TELLING and repeated < LIKELY[self.kind] * answers
 
     def heirs(self, subject: str) -> list[tuple[Roster, str]] | None:
         """Where an excluded subject now stands, and under which name; None if that is unclear."""
         holders = [match for match in self.matches if subject in match.successors]
         if not holders:
-            return None if self._maybe_edited else []
+            return None if subject in self.lookalikes or self._unnamed_newcomers else []
         if not all(match.is_certain(subject) for match in holders):
             return None
         return [(match.new, match.successors[subject]) for match in holders]

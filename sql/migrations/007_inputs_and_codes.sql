@@ -47,6 +47,22 @@ CREATE TABLE study_secrets (step_id INTEGER NOT NULL, secret VARCHAR NOT NULL);
 -- task: erase, if dropped rows may still lie in the file's bytes.
 CREATE TABLE schema_tasks (task VARCHAR NOT NULL);
 
+-- The comment that kotokura gave each view and macro, by which it knows them from the user's.
+ALTER TABLE schema_objects ADD COLUMN comment VARCHAR;
+
+-- Designs kept every word of their study, and so also those of batches that were dropped since.
+DELETE FROM written_words
+WHERE
+    (study, match_key) NOT IN (
+        SELECT (own.study, own.match_key) AS kept
+        FROM written_words AS own
+        INNER JOIN steps ON own.step_id = steps.step_id
+        WHERE steps.kind <> 'design'
+        UNION ALL
+        SELECT (design.study, unnest([design.stimulus_key, design.target_key])) AS kept
+        FROM design_pairs AS design
+    );
+
 -- More ids were given out than there are steps, so some may have been dropped.
 INSERT INTO schema_tasks
 SELECT 'erase' AS task

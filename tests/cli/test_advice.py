@@ -22,6 +22,7 @@ CASES = {
     "a file cut short": (table(FIRST), "a.csv", table({1: FIRST[1], 2: FIRST[2]})),
     "half of the questions": (table(FIRST), "a.csv", table({k: v[:8] for k, v in FIRST.items()})),
     "the latest people": (table(NAMED), "b.csv", table({"Cyd": words("c"), "Dee": words("d")})),
+    "a second session": (table(NAMED), "b.csv", table(dict.fromkeys(NAMED, words("x")))),
     "a longer download": (table(FIRST), "b.csv", table(FIRST | {4: words("g")})),
 }  # fmt: skip
 

@@ -9,6 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from kotokura.warehouse import Warehouse
+from tests.samples import add_pairs
+
 LOAD = "load recollection --study s --relation r --append"
 WORD = b"privateword"
 
@@ -88,4 +91,13 @@ def test_it_works_where_no_open_file_can_be_renamed_as_on_windows(study, monkeyp
 
     monkeypatch.setattr(Path, "replace", replace)
     assert "Warning" not in study("drop recollection s/withdrew")
+    assert WORD not in study.path.read_bytes()
+
+
+def test_a_second_connection_does_not_swap_the_file_under_the_first(study, file):
+    with Warehouse.open(study.path, write=True) as first:
+        first.drop([first.find("recollection", "s/withdrew")])
+        Warehouse.open(study.path, write=True).close()
+        add_pairs(first, "late", ["ab", "cd"])
+    assert study.rows("SELECT count(*) FROM word_pairs") == [(2,)]
     assert WORD not in study.path.read_bytes()

@@ -141,3 +141,12 @@ def test_a_kill_during_the_migration_leaves_the_old_file_whole(released):
     assert [released.rows(query) for query in RESULTS] == results
     released("upgrade")
     assert [released.rows(query) for query in RESULTS] == results
+
+
+def test_words_of_a_batch_that_it_dropped_go_on_upgrading(released):
+    [(step_id,)] = released.rows("SELECT step_id FROM steps WHERE name = 's/withdrawn'")
+    for table in ("steps", "step_sources", "batches", "responses", "written_words"):
+        released.rows(f"DELETE FROM {table} WHERE step_id = {step_id}")
+    assert released.rows("FROM written_words WHERE word = 'withdrawnword'")
+    released("upgrade")
+    assert b"withdrawnword" not in released.path.read_bytes()

@@ -126,3 +126,11 @@ def test_a_redefined_macro_is_restored_and_shown(study):
     study.rows("CREATE OR REPLACE MACRO x_log_x(y) AS y + 41")
     assert "(y + 41)" in study("upgrade")
     assert study.rows("SELECT x_log_x(1)") == [(0,)]
+
+
+def test_a_redefined_view_is_kept_even_with_a_comment_of_its_own(study):
+    study.rows(
+        "CREATE OR REPLACE VIEW gold_standard AS SELECT 42; COMMENT ON VIEW gold_standard IS 'x'"
+    )
+    assert "my_gold_standard" in study("exclude 1 --study s")
+    assert study.rows("FROM my_gold_standard") == [(42,)]

@@ -192,3 +192,95 @@ def test_a_new_number_of_subjects_or_a_design_is_not_taken_for_the_same_input(la
     file(plain, "judged.csv")
     assert "has a design" in lab(judged, fails=True)
     assert lab.rows("SELECT pairs FROM control_relevancy") == [(1,)]
+
+
+def test_merged_waves_replace_each_of_them_or_none(lab, file):
+    people = [words(stem) for stem in "abcdef"]
+    file(table(dict(enumerate(people[:3]))), "w1.csv")
+    file(table(dict(enumerate(people[3:]))), "w2.csv")
+    lab(f"{LOAD} w1.csv w2.csv")
+    lab("exclude 1 --study s --batch w2")
+    file(table(dict(enumerate(people))), "all.csv")
+    message = lab(f"{LOAD} all.csv --append", fails=True)
+    assert "batch w1" in message and "batch w2" in message
+    lab(f"{LOAD} all.csv --append --replace")
+    assert counted(lab) == "a0 b0 c0 d0 f0"
+
+
+@pytest.mark.parametrize(
+    "again", [("P1", "P2", "P3"), ("a@example.org", "b@example.org", "c@x.org")]
+)
+@pytest.mark.parametrize("first", [("S1", "S2", "S3"), ("Ann", "Bob", "Cyd")])
+def test_the_same_answers_under_other_names_do_not_count_twice(lab, file, first, again):
+    answers = [words(stem) for stem in "abc"]
+    file(table(dict(zip(first, answers, strict=True))), "a.csv")
+    file(table(dict(zip(again, answers, strict=True)) | {"P9": words("d")}), "b.csv")
+    lab(f"{LOAD} a.csv")
+    lab(f"exclude {first[1]} --study s")
+    assert "count twice" in lab(f"{LOAD} b.csv --append", fails=True)
+    lab(f"{LOAD} b.csv --append --replace")
+    assert counted(lab) == "a0 c0 d0"
+
+
+@pytest.mark.parametrize("options", ["--append", "--append --replace"])
+@pytest.mark.parametrize("start", [1, 9])
+def test_anonymous_downloads_that_overlap_neither_double_nor_lose_anyone(lab, file, start, options):
+    header = f"Timestamp,{','.join(words('c'))}\n"
+    rows = [f"{n},{','.join(words(f'w{n}-'))}\n" for n in range(20)]
+    file(header + "".join(rows[:10]), "january.csv")
+    file(header + "".join(rows[start : start + 10]), "february.csv")
+    lab(f"{LOAD} january.csv")
+    assert "are missing" in lab(f"{LOAD} february.csv {options}", fails=True)
+
+
+def test_a_wave_that_gives_mostly_the_same_obvious_answers_replaces_nobody(lab, file):
+    obvious = words("o", 9)
+    for n in "123":
+        file(table({f"S{n}": [f"first{n}", *obvious]}), f"first/S{n}.csv")
+    file(table({"S1": ["typo", *obvious]}), "wave2/S1.csv")
+    lab(f"{LOAD} first")
+    lab(f"{LOAD} wave2 --new-subjects")
+    for n in "123":
+        file(table({f"S{n}": [f"second{n}", *obvious]}), f"wave2/S{n}.csv")
+    for options in ("--replace", "--append --replace"):
+        lab(f"{LOAD} wave2 {options}", fails=True)
+    assert "add --replace --new-subjects" in lab(f"{LOAD} wave2 --append", fails=True)
+    lab(f"{LOAD} wave2 --append --replace --new-subjects")
+    assert counted(lab) == "first1 first2 first3 second1 second2 second3"
+
+
+@pytest.mark.parametrize("names", [("S1", "S2", "S3", "S2"), ("Ann", "Carl", "Bob", "Karl")])
+def test_an_exclusion_neither_moves_with_an_id_nor_lapses_with_a_name(lab, file, names):
+    file(table(dict(zip(names, map(words, "abc"), strict=False))))
+    lab(f"{LOAD} data.csv")
+    lab(f"exclude {names[1]} --study s")
+    if names[3] == "S2":
+        file(table({"S1": words("a"), "S2": [*words("c", 9), "edited"]}))
+    else:
+        file(table({"Ann": words("a"), "Bob": words("c"), "Karl": [*words("b", 9), "edited"]}))
+    assert "unclear which subject" in lab(f"{LOAD} data.csv --append --replace", fails=True)
+
+
+def test_other_questions_saved_over_a_file_do_not_replace_it(lab, file):
+    file(table({"Ann": words("a")}))
+    lab(f"{LOAD} data.csv")
+    file(table({"Ann": words("a")}).replace(",c", ",other").replace(",otherue", ",cue"))
+    assert "10 of its answers are missing" in lab(f"{LOAD} data.csv --append --replace", fails=True)
+
+
+def test_new_subjects_are_new_even_where_the_first_wave_has_moved(lab, file, tmp_path):
+    for wave in ("first", "second"):
+        file(table({"S1": ["a"]}), f"{wave}/S1.csv")
+    lab(f"{LOAD} first")
+    shutil.move(tmp_path / "first", tmp_path / "archive")
+    lab(f"{LOAD} second --new-subjects")
+    assert counted(lab) == "a a"
+
+
+def test_it_says_where_an_excluded_person_still_counts(lab, file):
+    file("First name,Last name,ふりがな,c0\nAnn,Lee,あん,a\nBob,Lee,ぼぶ,b\n")
+    lab(f"{LOAD} data.csv")
+    assert lab.rows("SELECT DISTINCT stimulus FROM responses") == [("c0",)]
+    lab("exclude 'Bob Lee' --study s")
+    file("name,c0 - a\nBob Lee,1\n", "judged.csv")
+    assert "but counts in judged" in lab("load relevancy judged.csv --study s --relation r")
