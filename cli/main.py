@@ -10,6 +10,7 @@ from importlib import import_module
 from kotokura.cli import commands
 from kotokura.cli.failures import message_for
 from kotokura.cli.groups import app
+from kotokura.cli.interrupts import EXIT_CODE
 from kotokura.cli.messages import note
 from kotokura.warehouse import KotokuraWarning
 
@@ -29,7 +30,7 @@ def main() -> None:
         app()
     except Exception as error:
         if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
-            sys.exit(130)  # DuckDB wraps it in an error of its own.
+            sys.exit(EXIT_CODE)  # DuckDB wraps it in an error of its own.
         message = message_for(error)
         if message is None:
             raise

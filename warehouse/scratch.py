@@ -31,6 +31,7 @@ class Scratch:
                 marker.close()
         # Python also runs this at exit, for a program that never closes its warehouse.
         self._removal = weakref.finalize(self, _remove, self.path, marker)
+        _made.add(self)
 
     def __enter__(self) -> Self:
         return self
@@ -40,6 +41,15 @@ class Scratch:
 
     def close(self) -> None:
         self._removal()
+
+
+_made: weakref.WeakSet[Scratch] = weakref.WeakSet()
+
+
+def close_all() -> None:
+    """For a process that is about to end without tidying up."""
+    for each in list(_made):
+        each.close()
 
 
 def _clear_leftovers(parent: Path) -> None:

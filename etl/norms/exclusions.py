@@ -114,8 +114,8 @@ def counted_elsewhere(warehouse: Warehouse, study: str, added: Sequence[Roster])
     """Notes on the named people who count in a new batch, though another batch excludes them."""
     excluded = warehouse.rows(
         "SELECT subject, list(batch_id), min(batch) FROM excluded_subjects AS excluded"
-        " JOIN batches ON batch_id = batches.step_id WHERE study = ? AND excluded.step_id <> batch_id"
-        " GROUP BY subject ORDER BY subject",
+        " JOIN batches ON batch_id = batches.step_id"
+        " WHERE study = ? AND excluded.step_id <> batch_id GROUP BY subject ORDER BY subject",
         [study],
     )
     return [

@@ -164,8 +164,8 @@ class Ledger:
             self._check_all_come_again(successions)
         elif self.added and self.earlier and not successions:
             raise KotokuraError(
-                "None of these files corrects a stored batch of its relation. To add their subjects,"
-                " leave out --replace."
+                "None of these files corrects a stored batch of its relation. To add their"
+                " subjects, leave out --replace."
             )
         relations = self.relations()
         for each in successions:

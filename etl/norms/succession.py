@@ -74,7 +74,7 @@ class Succession:
 
     @property
     def _is_mostly_unchanged(self) -> bool:
-        """Another wave can give much the same answers, but hardly just the same, person by person."""
+        """Another wave may give much the same answers, but not person by person."""
         if self._repeated >= _NEARLY_ALL * self.old.answers:
             return True
         if self._repeated < max(TELLING, REPEATED["recollection"] * self.old.answers):

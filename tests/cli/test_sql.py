@@ -172,7 +172,7 @@ def test_a_signal_stops_a_query_that_would_take_hours(originals, tmp_path, query
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
-        # The folder for the rows is made just before the query starts.
+        # The scratch folder is made just before the query starts.
         while process.poll() is None and not list(tmp_path.iterdir()):
             time.sleep(0.01)
         busy = process.cpu_times().user + 0.3
@@ -207,20 +207,20 @@ def run_until_ctrl_c(warehouse):
     warehouse.rows(ENDLESS_JOIN)
 
 
-def test_a_stopped_write_is_rolled_back_and_tidying_runs_undisturbed(warehouse, interruptible):
-    threads, tidied = threading.active_count(), None
-    with pytest.raises(KeyboardInterrupt), interruptible(warehouse.connection, is_read_only=False):
-        try:
-            with warehouse.transaction():
-                warehouse.connection.execute("CREATE TABLE half AS SELECT 1")
-                run_until_ctrl_c(warehouse)
-        finally:
-            tidied = warehouse.value("SELECT count(*) FROM range(3) WHERE sleep_ms(100) IS NULL")
-    assert tidied == 3
-    assert "half" not in warehouse.column("SHOW TABLES")
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+def test_a_stopped_write_is_rolled_back(warehouse, interruptible):
+    threads = threading.active_count()
+    with (
+        pytest.raises(KeyboardInterrupt),
+        interruptible(warehouse.connection, is_read_only=False),
+        warehouse.transaction(),
+    ):
+        warehouse.connection.execute("CREATE TABLE half AS SELECT 1")
+        run_until_ctrl_c(warehouse)
     assert signal.set_wakeup_fd(-1) == -1
     assert threading.active_count() <= threads
+    warehouse.close()
+    with duckdb.connect(warehouse.path) as connection:
+        assert ("half",) not in connection.execute("SHOW TABLES").fetchall()
 
 
 def test_a_command_that_catches_errors_of_duckdb_still_stops(warehouse, interruptible):

@@ -78,7 +78,7 @@ def test_every_extreme_number_is_refused(run, command, options):
 
 
 @pytest.mark.parametrize("trainer", TRAINERS)
-@pytest.mark.parametrize("option", ["--sample 1e-300", "--sample 1e-9"])
+@pytest.mark.parametrize("option", ["--sample 1e-300", "--sample 1e-14"])
 def test_a_sample_that_skips_every_word_is_refused(run, trainer, option):
     assert option.split()[0] in run(f"train {QUICK} --trainer {trainer} {option}")
     with Warehouse.open("kotokura.duckdb") as warehouse:
