@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from kotokura.warehouse import definitions, erasing
+from kotokura.warehouse.quoting import literal
 from kotokura.warehouse.steps import Step, label
 
 if TYPE_CHECKING:
@@ -43,20 +44,16 @@ def record(connection: DuckDBPyConnection, step_id: int, step: Step, seconds: fl
     """A step computed from generated data is itself generated."""
     needs = []
     if step.inputs:
-        connection.execute(
-            "INSERT INTO step_inputs SELECT ?, unnest(?), unnest(?), NULL",
-            [step_id, *map(list, zip(*step.inputs, strict=True))],
-        )
-        connection.execute(
-            "UPDATE step_inputs SET state = now.state FROM input_states AS now"
-            " WHERE step_id = ? AND step_inputs.kind = now.kind AND step_inputs.name = now.name",
-            [step_id],
-        )
+        read = ", ".join(f"({literal(kind)}, {literal(name)})" for kind, name in step.inputs)
+        inputs = f"(VALUES {read}) AS inputs (kind, name)"
         needs = connection.execute(
-            "SELECT steps.step_id, is_generated FROM steps JOIN step_inputs USING (kind, name)"
-            " WHERE step_inputs.step_id = ? ORDER BY 1",
-            [step_id],
+            f"SELECT step_id, is_generated FROM steps JOIN {inputs} USING (kind, name) ORDER BY 1"
         ).fetchall()
+        states = _states(each.kind for each in step.inputs)
+        connection.execute(
+            f"INSERT INTO step_inputs SELECT {step_id:d}, kind, name, state FROM {inputs}"
+            f" LEFT JOIN {states} USING (kind, name)"
+        )
     ids, digests = [row[0] for row in needs], [source.digest for source in step.sources]
     connection.execute(
         "INSERT INTO steps VALUES ($id, $kind, $name, $settings, $seed, $versions, $finished,"
@@ -109,8 +106,17 @@ def delete(connection: DuckDBPyConnection, step_ids: Sequence[int]) -> tuple[str
 
 
 def _stale(connection: DuckDBPyConnection) -> list[int]:
+    kinds = connection.execute("SELECT DISTINCT kind FROM step_inputs").fetchall()
+    if not kinds:
+        return []
+    states = _states(row[0] for row in kinds)
     rows = connection.execute(
-        "SELECT DISTINCT step_id FROM step_inputs AS read LEFT JOIN input_states AS now"
+        f"SELECT DISTINCT step_id FROM step_inputs AS read LEFT JOIN {states} AS now"
         " USING (kind, name) WHERE read.state IS DISTINCT FROM now.state"
     ).fetchall()
     return [row[0] for row in rows]
+
+
+def _states(kinds: Iterable[str]) -> str:
+    """Naming the kinds spares DuckDB the states that take a scan, where nothing reads them."""
+    return f"(FROM input_states WHERE kind IN ({', '.join(map(literal, kinds))}))"

@@ -135,6 +135,8 @@ class Codes:
 
     def applied(self, rows: pl.DataFrame, answer: str) -> pl.DataFrame:
         """`settled` rows with their subjects as they are stored. `answer` is null for a blank."""
+        if (rows["known_by"] == "id").all():
+            return rows.drop("known_by")
         known_by = pl.col("known_by")
         names = rows.select(pl.col("subject").filter(known_by == "name").unique()).to_series()
         named = pl.col("subject").replace({name: self.of(name) for name in names})

@@ -31,7 +31,9 @@ class Grid:
         return code.map_batches(self.texts.gather, pl.String, is_elementwise=True)
 
     def cells(self, rows: pl.DataFrame) -> list[list[str]]:
-        return [self.texts.gather(codes).to_list() for codes in rows["codes"]]
+        codes = rows["codes"].to_list()
+        texts = iter(self.texts.gather([code for row in codes for code in row]).to_list())
+        return [[next(texts) for _ in row] for row in codes]
 
     def without(self, rows: pl.DataFrame, cells: list[str]) -> pl.DataFrame:
         """The rows that differ from `cells`."""

@@ -1,5 +1,5 @@
 -- One row per thing that a step can be computed from, as it is now. `step_inputs` has it as it was.
--- kind: The kind of a step, or stimuli. The stimuli of a study are here once a step reads them.
+-- kind: The kind of a step, or stimuli.
 -- name: The step's name, or the study whose stimuli these are.
 -- state: The step's id, which is never given twice, or a digest of the stimuli.
 CREATE OR REPLACE VIEW input_states AS
@@ -10,9 +10,4 @@ SELECT
     study AS name,
     md5(string_agg(md5(stimulus_key), '' ORDER BY stimulus_key)) AS state
 FROM study_stimuli
-WHERE
-    study IN (
-        SELECT step_inputs.name FROM step_inputs
-        WHERE step_inputs.kind = 'stimuli'
-    )
 GROUP BY study;
