@@ -28,7 +28,10 @@ def show(*outcomes: Outcome) -> None:
     for doubt in dict.fromkeys(outcome.doubt for outcome in outcomes if outcome.reused):
         reused = [each.label for each in outcomes if each.reused and each.doubt == doubt]
         if doubt:
-            note(f"Reused {listed(reused, _LISTED)}, but {doubt}. --replace computes it again.")
+            note(
+                f"Reused {listed(reused, _LISTED)}, but {doubt}. --replace computes it again, and"
+                " drops results computed from it."
+            )
         else:
             note(f"Reused {listed(reused, _LISTED)}: already stored, from the same input.")
     stored = [outcome for outcome in outcomes if not outcome.reused]

@@ -60,7 +60,7 @@ class Ledger:
     def compare(self, new: Roster, batch: Batch) -> list[Match]:
         """The batches that have to do with the file, its own first."""
         rivals = [each for each in (*self.earlier, *self.added) if each.relations & new.relations]
-        own = self._own_batch(new)
+        own = self.own_batch(new)
         rivals = [
             each
             for each in sorted(rivals, key=lambda each: each is not own)
@@ -79,7 +79,7 @@ class Ledger:
                     claimed[successor] += found.overlaps[subject].repeated
         return related
 
-    def _own_batch(self, new: Roster) -> Roster | None:
+    def own_batch(self, new: Roster) -> Roster | None:
         """The last that was loaded from this file. Each sheet of a workbook is a file."""
         for old in reversed(self.earlier):
             is_other_sheet = old.sheet and new.sheet and old.sheet != new.sheet
@@ -102,24 +102,26 @@ class Ledger:
             old, new = found.old, found.new
             if not found.is_copy or old.out_of != new.out_of or old in self._successions:
                 continue
-            if old.path == new.path:
+            # Older rules gave the subjects of the very same file other names.
+            has_same_names = old.people == new.people or (
+                old.is_older and old.path.name == new.path.name
+            )
+            if old.path == new.path and has_same_names:
                 return old
-            if self._choices.new_subjects:
+            if self._choices.new_subjects or not has_same_names:
                 continue
-            if old.path.name == new.path.name and not old.path.exists():
-                return old
-            if batch.is_anonymous:
+            has_moved = old.path.name == new.path.name and not old.path.exists()
+            if batch.is_anonymous and not has_moved:
                 raise KotokuraError(
                     f"{new.path} has the same answers as {old.path}, and neither names its"
                     " subjects. If they are different people, add --new-subjects."
                 )
-            if old.people == new.people or (old.is_older and old.path.name == new.path.name):
-                return old
+            return old
         return None
 
     def admit(self, new: Roster, related: list[Match]) -> None:
         """Give the file the name of the batch that it would replace, or else a new one."""
-        own = self._own_batch(new)
+        own = self.own_batch(new)
         if self._choices.new_subjects:
             related = [each for each in related if each.old is own and self._choices.replace]
         for found in related:

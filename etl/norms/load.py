@@ -174,6 +174,11 @@ class _Loader:
             for each in successions
             if each.missing
         ]
+        notes += [
+            f"{new.path.name} was loaded before as the batch {own.name}. Both count."
+            for new in ledger.added
+            if (own := ledger.own_batch(new)) and all(each.old is not own for each in successions)
+        ]
         if self._choices.replaces_all and (others := ledger.untouched()):
             notes.append(
                 f"Other batches stay as they are: {listed([each.name for each in others])}."

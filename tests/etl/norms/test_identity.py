@@ -138,7 +138,7 @@ def test_other_people_under_the_same_ids_replace_nobody(lab, file, name, options
     lab(f"{LOAD} results.csv")
     file(table({1: words("c"), 2: words("d")}), name)
     lab(f"{LOAD} {name} {options}", fails=True)
-    lab(f"{LOAD} {name} --new-subjects")
+    assert ("Both count" in lab(f"{LOAD} {name} --new-subjects")) == (name == "results.csv")
     file(table({1: words("c"), 2: ["edited", *words("d")[1:]]}), name)
     lab(f"{LOAD} {name} --append --replace")
     assert counted(lab) == "a0 b0 c0 edited"
@@ -166,6 +166,15 @@ def test_an_earlier_download_is_not_counted_beside_the_later(lab, file):
     lab(f"{LOAD} friday.csv")
     for options in ("--append", "--append --replace", "--replace"):
         assert "3 of its 5 subjects" in lab(f"{LOAD} monday.csv {options}", fails=True)
+
+
+def test_new_ids_in_the_same_file_are_a_correction(lab, file):
+    file(table({1: words("a"), 2: words("b")}))
+    lab(f"{LOAD} data.csv")
+    file(table({"P1": words("a"), "P2": words("b")}))
+    assert "changed copy" in lab(f"{LOAD} data.csv --append", fails=True)
+    lab(f"{LOAD} data.csv --append --replace")
+    assert lab.rows("SELECT subject FROM subjects ORDER BY 1") == [("P1",), ("P2",)]
 
 
 def test_a_moved_file_is_still_the_same_file(lab, file, tmp_path):
