@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, SupportsInt
 
 import polars as pl
 
@@ -66,7 +66,7 @@ def with_relation(table: Table, rows: pl.DataFrame, settings: NormSettings) -> p
     return rows
 
 
-def check_answers(table: Table, count: float) -> None:
+def check_answers(table: Table, count: SupportsInt) -> None:
     check_size(table.path, int(count), limits.ANSWERS, "responses or judgments in a file")
 
 
