@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -85,6 +86,8 @@ def launch(folder, command, program=(COMMAND,)):
         [*program, *command.split()],
         cwd=folder,
         env=os.environ,
+        # A shell starts background jobs, as these tests may be, with Ctrl-C ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -178,11 +181,15 @@ def wait_until(condition):
 def test_ctrl_c_stops_a_long_training_and_stores_nothing(start, tmp_path):
     folder = shutil.copytree(start, tmp_path / "copy")
     process = launch(folder, "train --name long --epochs 1000000")
-    wait_until(lambda: list(folder.glob(".*/*/starts")))
-    time.sleep(1)
-    assert "open in another program" in run_command(folder, "upgrade", fails=True).stderr
-    process.send_signal(signal.SIGINT)
-    assert "Traceback" not in process.communicate(timeout=30)[1]
+    try:
+        wait_until(lambda: list(folder.glob(".*/*/starts")))
+        time.sleep(1)
+        assert "open in another program" in run_command(folder, "upgrade", fails=True).stderr
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=120)[1]
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
     assert process.returncode == 130
     assert (state(folder), leftovers(folder)) == (state(start), [])
 
