@@ -19,6 +19,8 @@ TABLE_COLUMNS = 16_384
 TABLE_CELLS = 30_000_000
 # From A1 to the last row and column in use. The Excel reader holds the empty cells too.
 SHEET_CELLS = 8_000_000
+# Bytes that the worker which reads a workbook may hold.
+WORKBOOK_MEMORY = 1_200_000_000
 # Single responses or judgments in one file, once cells are split.
 ANSWERS = 10_000_000
 

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import TypeVar
@@ -51,6 +51,46 @@ def parallel_map(
                 "A worker process died, perhaps for lack of memory. Nothing was stored."
                 " Run the command again, with fewer --threads if it recurs."
             ) from error
+
+
+def call_capped(function: Callable[..., Result], *arguments: object, memory: int) -> Result:
+    """Call native code that may take any memory, or abort. Either raises `MemoryError`.
+
+    `memory` is in bytes. The function must release the GIL, so that its worker can watch itself.
+    That worker stays for some seconds, for the next call.
+    """
+    from loky import get_reusable_executor
+
+    pool = get_reusable_executor(
+        1, initializer=_cap_memory, initargs=(os.getpid(), memory), env=_ENVIRONMENT
+    )
+    try:
+        future: Future[Result] = pool.submit(function, *arguments)
+        # Once polars has set its signal handler, Ctrl-C does not end a wait that has no timeout.
+        while not future.done():
+            wait([future], timeout=0.1)
+        return future.result()
+    except BrokenExecutor as error:
+        raise MemoryError from error
+    except KeyboardInterrupt:
+        pool.shutdown(kill_workers=True)
+        raise
+
+
+def _cap_memory(parent: int, memory: int) -> None:
+    """By watching, since macOS and Windows have no limit that Python can set."""
+    import psutil
+
+    def watch() -> None:
+        process = psutil.Process()
+        while process.memory_info().rss <= memory:
+            time.sleep(0.01)
+        os._exit(1)
+
+    _follow_parent(parent)
+    threading.Thread(target=watch, daemon=True).start()
+    # An abort prints a native backtrace, which would bury our message.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 @contextmanager

@@ -12,8 +12,9 @@ from kotokura.etl.lines import Lines
 from kotokura.etl.tables.delimited import read_delimited
 from kotokura.etl.tables.grid import Grid, GridBuilder, check_bytes, check_shape
 from kotokura.etl.tables.settings import TableSettings
-from kotokura.etl.tables.workbooks import read_workbook
 from kotokura.warehouse import KotokuraError
+
+_CELLS_PER_BLOCK = 250_000
 
 
 def read_cells(path: Path, settings: TableSettings, *, by_spaces: bool) -> tuple[Grid, str]:
@@ -24,7 +25,7 @@ def read_cells(path: Path, settings: TableSettings, *, by_spaces: bool) -> tuple
         start = stream.read(4)
         stream.seek(0)
         if start in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
-            read_workbook(stream.read(), path, settings.sheet, grid)
+            _read_workbook(stream, path, settings.sheet, grid)
         elif start == b"PAR1":
             _read_parquet(stream, path, grid)
         else:
@@ -40,6 +41,16 @@ def _measured(stream: BinaryIO, path: Path) -> BinaryIO:
     check_bytes(path, stream.seek(0, io.SEEK_END))
     stream.seek(0)
     return stream
+
+
+def _read_workbook(stream: BinaryIO, path: Path, sheet: str | None, grid: GridBuilder) -> None:
+    from kotokura.etl.tables.workbooks import read_sheet
+
+    frame = pl.DataFrame(read_sheet(stream.read(), path, sheet))
+    check_shape(path, frame.height, frame.width)
+    rows = _CELLS_PER_BLOCK // frame.width
+    for first in range(0, frame.height, rows):
+        grid.add_columns(first + 1, frame.slice(first, rows))
 
 
 def _read_parquet(stream: BinaryIO, path: Path, grid: GridBuilder) -> None:

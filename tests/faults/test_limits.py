@@ -7,8 +7,9 @@ import pytest
 
 from kotokura.etl import limits
 from kotokura.etl.analogy.load import load_pairs
+from kotokura.etl.retrieval.lexicons import load_lexicon
 from kotokura.warehouse import KotokuraError, Warehouse
-from tests.faults.bombs import MEGABYTE, gzipped, parquet, xlsx, zstd_of
+from tests.faults.bombs import MEGABYTE, gzipped, ods, parquet, xlsb, xlsx, zstd_of
 from tests.faults.capped import run_capped
 from tests.samples import dump
 
@@ -27,7 +28,8 @@ TALL_CELL = ('"', ((" " * 19_999 + "\n") * 50, 9), '"')
 
 EXPANSION = "1,000 times its size"
 TABLE_BYTES = "250,000,000 bytes in a table"
-SHEET_CELLS = "8,000,000 cells on a sheet"
+SHEET_CELLS = "8,000,000 cells on a sheet: it has 1,048,576 rows of 8 columns"
+WORKBOOK_MEMORY = "1,200,000,000 bytes of memory"
 CHARACTERS = "16,000,000 characters"
 SENTENCE = "a sentence is over the limit of 2,000,000"
 
@@ -47,19 +49,6 @@ def numbered(line, count):
 
 # The file's name: the command, what makes the file, and what the message must say.
 REFUSED = {
-    "stray.xlsx": (TABLE, lambda: xlsx(STRAY, dimension="A1:XFD1048576"), SHEET_CELLS),
-    "wrong-dimension.xlsx": (TABLE, lambda: xlsx(STRAY), SHEET_CELLS),
-    "no-addresses.xlsx": (
-        TABLE,
-        lambda: xlsx("<row/>" * 100_000, "<row>", "<c/>" * 16_000, "<c><v>1</v></c></row>"),
-        SHEET_CELLS,
-    ),
-    "zip-bomb.xlsx": (TABLE, lambda: xlsx(*[" " * MEGABYTE] * 251), TABLE_BYTES),
-    "shared-string.xlsx": (
-        TABLE,
-        lambda: xlsx('<row><c t="s"><v>2</v></c></row>' * 100_000, text="a" * 32_000),
-        TABLE_BYTES,
-    ),
     "pages.parquet": (PARQUET_TABLE, plain_pages, EXPANSION),
     "pages-corpus.parquet": (CORPUS, plain_pages, EXPANSION),
     "repeats.parquet": (PARQUET_TABLE, repeats, EXPANSION),
@@ -167,6 +156,44 @@ def test_input_past_a_limit_is_refused_by_name(capped, file, name):
     message = " ".join(done.stderr.split())
     assert name in message
     assert cause in message
+
+
+WORKBOOKS = {
+    "stray.xlsx": (lambda: xlsx(STRAY, dimension="A1:XFD1048576"), WORKBOOK_MEMORY),
+    "nearer.xlsx": (lambda: xlsx(STRAY.replace("XFD", "H")), SHEET_CELLS),
+    "shared-string.xlsx": (
+        lambda: xlsx('<row><c t="s"><v>2</v></c></row>' * 100_000, text="a" * 32_000),
+        WORKBOOK_MEMORY,
+    ),
+    "stray.xlsb": (lambda: xlsb(stray=(1_048_576, 16_384)), WORKBOOK_MEMORY),
+    "stray.ods": (lambda: ods(stray=(1_048_576, 90)), WORKBOOK_MEMORY),
+    "farthest.ods": (lambda: ods(stray=(1_048_576, 16_384)), "stray cell"),
+}
+
+
+@pytest.mark.parametrize("name", WORKBOOKS)
+def test_a_workbook_of_any_format_that_would_take_all_memory_is_refused(tmp_path, file, name):
+    make, cause = WORKBOOKS[name]
+    file(make(), name)
+    done = run_capped(tmp_path, *TABLE.split(), name, megabytes=2000, seconds=180)
+    assert done.returncode == 1
+    [message] = done.stderr.splitlines()
+    assert name in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("make", [xlsx, xlsb, ods])
+def test_a_workbook_is_read_after_one_that_ended_its_reader(warehouse, file, make):
+    with pytest.raises(KotokuraError, match="stray cell"):
+        load_lexicon(warehouse, "thesaurus", file(xlsx(STRAY), "stray.xlsx"), "t")
+    load_lexicon(warehouse, "thesaurus", file(make(), f"a.{make.__name__}"), "t")
+    entries = "SELECT word, category FROM lexicon_words JOIN thesaurus_entries USING (position)"
+    assert warehouse.rows(entries) == [("猫", "動物")]
+
+
+def test_padding_in_a_workbook_takes_no_more_than_its_size(capped, file):
+    file(xlsx(*[" " * MEGABYTE] * 251), "padded.xlsx")
+    assert "1 words in 1 entries" in capped(*TABLE.split(), "padded.xlsx").stderr
 
 
 def test_questions_are_counted_as_they_are_read(warehouse, file, monkeypatch):
