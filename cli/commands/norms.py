@@ -17,7 +17,8 @@ _CORRECTING = (
     "\n\nA batch gives way only to its own file or to the same people. `--append --replace` loads a"
     " corrected file: answers that you changed or removed in it are then gone for good. A file that"
     " lacks a subject must lie where the old one did, under the same name. If most of the file"
-    " changed, first remove the old batch by name: `kotokura drop {kind} STUDY/BATCH`."
+    " changed, first remove the old batch by name: `kotokura drop {kind} STUDY/BATCH`. That also"
+    " ends its exclusions, and is how a subject with a sheet of their own withdraws."
 )
 
 

@@ -39,12 +39,13 @@ class Exclusion:
         row = {"batch_id": self.batch_id, "subject": self.subject, "reason": self.reason}
         batch = Input(self.kind, f"{self.study}/{self.batch}")
         step = Step("exclusion", self.name, (), _Settings(self.reason), (batch,))
-        # A subject who gave no answer was excluded on loading, and must not be so twice.
-        if warehouse.rows(
-            "FROM excluded_subjects WHERE step_id = batch_id AND batch_id = ? AND subject = ?",
+        stored = warehouse.value(
+            "SELECT step_id FROM excluded_subjects WHERE batch_id = ? AND subject = ?",
             [self.batch_id, self.subject],
-        ):
-            return Outcome(self.batch_id, str(step), reused=True)
+        )
+        # One who gave no answer was excluded on loading. Only a new reason replaces the old.
+        if stored is not None and (stored == self.batch_id or self.reason is None):
+            return Outcome(stored, str(step), reused=True)
         return warehouse.run(
             step,
             lambda step_id: warehouse.insert("excluded_subjects", step_id, pl.DataFrame([row])),
@@ -145,8 +146,7 @@ def following(
         " ORDER BY step_id"
     ):
         if old := by_id.get(batch_id):
-            renamed = (subject for subject, was in old.stored_as.items() if was == stored)
-            reasons[old, next(renamed, stored)] = reason
+            reasons[old, old.subject_stored_as(stored)] = reason
     by_batch = {each.old: each for each in successions}
     taken_over: dict[tuple[Roster, str], str | None] = {}
     for (old, subject), reason in reasons.items():

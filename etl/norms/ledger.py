@@ -7,6 +7,7 @@ and no message advises a step that would lose answers.
 from collections import Counter
 from dataclasses import dataclass
 from itertools import count
+from pathlib import Path
 
 from kotokura.etl import files
 from kotokura.etl.norms import rosters
@@ -14,8 +15,8 @@ from kotokura.etl.norms.batch import Batch
 from kotokura.etl.norms.matching import LIKELY, Match, match
 from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import WeightKind
-from kotokura.etl.norms.subjects import Codes
-from kotokura.etl.norms.succession import Succession
+from kotokura.etl.norms.subjects import Codes, is_personal
+from kotokura.etl.norms.succession import Succession, are_another_wave
 from kotokura.warehouse import KotokuraError, Warehouse
 from kotokura.warehouse.errors import listed
 
@@ -50,21 +51,28 @@ class Ledger:
         self._warehouse, self._kind, self._study, self._choices = warehouse, kind, study, choices
         self.earlier = rosters.stored_rosters(warehouse, kind, study, codes)
         self.added: list[Roster] = []
+        # Where `new_subjects` let in a file that seems to hold a batch's people.
+        self.overruled: list[Match] = []
         self._kept: list[Roster] = []
+        self._copies: dict[Path, Roster] = {}
         self._successions: dict[Roster, Succession] = {}
 
-    def keep(self, batch: Roster) -> None:
-        """One of the files is this batch, as it is stored."""
+    def keep(self, batch: Roster, path: Path) -> None:
+        """The file at `path` has this batch, as it is stored."""
         self._kept.append(batch)
+        if path != batch.path and not any(map(is_personal, batch.people)):
+            self._copies[path] = batch
 
     def compare(self, new: Roster, batch: Batch) -> list[Match]:
         """The batches that have to do with the file, its own first."""
         rivals = [each for each in (*self.earlier, *self.added) if each.relations & new.relations]
         own = self.own_batch(new)
+        twins = rosters.partial_twins(self._warehouse, batch, new, rivals)
         rivals = [
             each
             for each in sorted(rivals, key=lambda each: each is not own)
             if each is own
+            or each.step_id in twins
             or not each.people.keys().isdisjoint(new.people.keys())
             or not each.by_signature.keys().isdisjoint(new.by_signature.keys())
         ]
@@ -72,7 +80,7 @@ class Ledger:
         claimed: Counter[str] = Counter()
         related = []
         for old in rivals:
-            found = match(self._kind, old, new, overlaps, claimed)
+            found = match(self._kind, old, new, overlaps, twins.get(old.step_id, {}), claimed)
             if old is own or found.shares_people or self._comes_again(found):
                 related.append(found)
                 for subject, successor in found.successors.items():
@@ -123,12 +131,14 @@ class Ledger:
         """Give the file the name of the batch that it would replace, or else a new one."""
         own = self.own_batch(new)
         if self._choices.new_subjects:
+            self.overruled += [each for each in related if each.old is not own]
             related = [each for each in related if each.old is own and self._choices.replace]
         for found in related:
             if found.old in self.added:
                 raise self._twins(new, found.old)
             succession = self._successions.setdefault(found.old, Succession(self._kind, found.old))
-            is_heir = found.old is own or found.shares_people
+            # A file that joins batches takes no name of theirs, which would then mean them all.
+            is_heir = found.old is own or (found.shares_people and len(related) == 1)
             if is_heir and not new.name and all(each.name != found.old.name for each in self.added):
                 new.name = found.old.name
             succession.matches.append(found)
@@ -158,8 +168,9 @@ class Ledger:
             each.lookalikes = rosters.lookalikes(
                 self._warehouse, each.old, each.missing, each.newcomers, LIKELY[self._kind]
             )
-            if not (each.is_allowed if self._choices.replace else each.is_correction):
-                raise self._unclear(each)
+        if unclear := self._unclear(successions):
+            raise self._refusal(unclear, successions)
+        self._check_copies()
         if not self._choices.replace:
             self._check_appending(successions)
         elif self._choices.replaces_all:
@@ -178,6 +189,18 @@ class Ledger:
                 )
         return successions
 
+    def _unclear(self, successions: list[Succession]) -> list[Succession]:
+        """Those that may not give way. With `new_subjects`, only a plain correction may."""
+        is_trusted = self._choices.replace and not self._choices.new_subjects
+        unclear = [
+            each
+            for each in successions
+            if not (each.is_allowed if is_trusted else each.is_correction)
+        ]
+        if are_another_wave(self._kind, successions):
+            unclear += [each for each in successions if each.unproven and each.changed]
+        return unclear
+
     def relations(self) -> set[str]:
         return {name for each in (*self.added, *self._kept) for name in each.relations}
 
@@ -192,16 +215,31 @@ class Ledger:
             and each not in self._successions
         ]
 
+    def _check_copies(self) -> None:
+        """In a folder of new people under old ids, one may answer just as their namesake did."""
+        if not self._copies:
+            return
+        ids = {subject for old in self.untouched() for subject in old.people if subject}
+        waves = {new.path.parent for new in self.added if not ids.isdisjoint(new.people)}
+        for path, old in self._copies.items():
+            if path.parent in waves:
+                raise KotokuraError(
+                    f"{path} has just the ids and answers of the batch {old.name}, but the files"
+                    " beside it hold other people under old ids. If it does too, add"
+                    " --new-subjects. If it is a copy, load the others without it."
+                )
+
     def _check_appending(self, successions: list[Succession]) -> None:
         if not all(each.is_extension for each in successions):
-            copies = [
-                f"{found.new.path} is a changed copy of the batch {each.old.name}"
-                for each in successions
-                for found in each.matches
-            ]
+            batches = listed([each.old.name for each in successions])
+            paths = {str(found.new.path) for each in successions for found in each.matches}
+            cost = ""
+            if changed := sum(each.changed for each in successions):
+                cost = f", which overwrites {changed:,} of the stored answers"
             raise KotokuraError(
-                f"{listed(copies)}, which would count twice. To correct what is stored, add"
-                " --append --replace. If these are different people, add --new-subjects."
+                f"{listed(sorted(paths))}: this seems to be a changed copy of the batch {batches},"
+                " which would count twice. If these are different people, add --new-subjects. If"
+                f" they are the same, add --append --replace{cost}."
             )
         stored = {name for each in self.earlier for name in each.relations}
         for new in self.added:
@@ -221,7 +259,7 @@ class Ledger:
         advice = "Add --append" if successions else "Use --append in its place"
         raise KotokuraError(
             f"--replace would lose answers: nothing shows that these files hold the people of the"
-            f" batch {listed(others)}. {advice}, to keep them. {self._help}"
+            f" batch {listed(others)}. {advice}, to keep them. {self.help}"
         )
 
     def _twins(self, new: Roster, old: Roster) -> KotokuraError:
@@ -230,29 +268,37 @@ class Ledger:
             " the two, or if they are different people add --new-subjects."
         )
 
-    def _unclear(self, succession: Succession) -> KotokuraError:
-        old, new = succession.old, succession.matches[0].new
-        link = "was loaded before as" if succession.is_same_file else "may hold subjects of"
-        if missing := succession.missing:
-            doubt = f"{len(missing):,} of its {len(old.people):,} subjects are missing or changed"
-        elif succession.unanswered:
-            doubt = f"{succession.unanswered:,} of its answers are missing"
+    def _refusal(self, unclear: list[Succession], successions: list[Succession]) -> KotokuraError:
+        first = next((each for each in unclear if each.is_same_file), unclear[0])
+        old, new = first.old, first.matches[0].new
+        if first.missing:
+            gone = len(first.missing)
+            doubt = f"{gone:,} of its {len(old.people):,} subjects are missing or changed"
+        elif first.unanswered:
+            doubt = f"{first.unanswered:,} of its answers are missing"
+        elif first.changed:
+            doubt = f"its answers differ in {first.changed:,} of {old.answers:,}"
         else:
-            doubt = "too many of its answers differ"
-        is_correcting = any(
-            each.is_same_file and each.is_correction for each in self._successions.values()
+            doubt = "its answers now stand under other ids"
+        if first.is_same_file:
+            link = f"was loaded before as the batch {old.name}"
+        else:
+            link = f"may hold subjects of the batch {old.name}, whose own file is {old.path}"
+        # Never where the doubt is about a batch's own file: --replace would then be about that.
+        has_corrections = not first.is_same_file and any(
+            each.is_same_file and each.is_correction for each in successions
         )
-        if is_correcting and not self._choices.replace:
-            advice = "add --replace --new-subjects: then only corrected files replace a batch"
-        elif self._choices.replace and succession.is_same_file:
+        if has_corrections:
+            advice = "add --replace --new-subjects: then only the corrected files replace a batch"
+        elif self._choices.replace:
             advice = "use --new-subjects alone, to keep both"
         else:
             advice = "add --new-subjects, to keep both"
         return KotokuraError(
-            f"{new.path} {link} the batch {old.name}, but {doubt}. Nothing was stored. If it holds"
-            f" different people or another session, {advice}. {self._help}"
+            f"{new.path} {link}, but {doubt}. Nothing was stored. If it holds different people or"
+            f" another session, {advice}. {self.help}"
         )
 
     @property
-    def _help(self) -> str:
+    def help(self) -> str:
         return f"To correct or remove answers on purpose, see `kotokura load {self._kind} --help`."

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from kotokura.etl import files, rules
-from kotokura.etl.norms import exclusions, rosters, storing, studies
+from kotokura.etl.norms import exclusions, moving, remarks, rosters, storing, studies
 from kotokura.etl.norms.ledger import Choices, Ledger
 from kotokura.etl.norms.reading import read_batch
 from kotokura.etl.norms.rosters import Roster
@@ -41,19 +41,20 @@ def load_norms(
         study_id = studies.open_study(warehouse, study, is_generated)
         choices = Choices(append, replace, new_subjects)
         loader = _Loader(warehouse, kind, study, Codes(warehouse, study_id), settings, choices)
-        for number, path in enumerate(found):
+        sources = [Source.of(path) for path in found]
+        moving.follow_folders(warehouse, loader.ledger.earlier, sources)
+        for number, (path, source) in enumerate(zip(found, sources, strict=True)):
             progress("Loading", number, len(found))
-            if outcome := loader.load(path):
+            if outcome := loader.load(path, source):
                 outcomes.append(outcome)
             else:
-                blank.append(path.name)
+                blank.append(path)
         if not outcomes:
-            raise KotokuraError(
-                f"There is not one answer in {', '.join(blank[:3])}. Fill it in first."
-            )
-        dropped, notes = loader.finish()
+            names = ", ".join(path.name for path in blank[:3])
+            raise KotokuraError(f"There is not one answer in {names}. Fill it in first.")
+        dropped, notes = loader.finish(paths, blank)
     if blank:
-        notes.append(f"Left out {len(blank)} files with no answers, such as {blank[0]}.")
+        notes.append(f"Left out {len(blank)} files with no answers, such as {blank[0].name}.")
     last = outcomes.pop()
     return [*outcomes, changed(last, notes=(*(last.notes or [""]), *notes), dropped=dropped)]
 
@@ -70,11 +71,11 @@ class _Loader:
     ) -> None:
         self._warehouse, self._kind, self._study, self._codes = warehouse, kind, study, codes
         self._settings, self._choices = settings, choices
-        self._ledger = Ledger(warehouse, kind, study, codes, choices)
+        self.ledger = Ledger(warehouse, kind, study, codes, choices)
 
-    def load(self, path: Path) -> Outcome | None:
+    def load(self, path: Path, source: Source) -> Outcome | None:
         """None for a file with no answers."""
-        source, ledger = Source.of(path), self._ledger
+        ledger = self.ledger
         for old in ledger.earlier:
             if (old.path, old.file_digest) == (source.path, source.digest):
                 verdict = reuse.judge(
@@ -111,7 +112,7 @@ class _Loader:
         return Step(self._kind, name, (source,), self._settings, inputs, rules.loading(self._kind))
 
     def _reused(self, batch: Roster, path: Path) -> Outcome:
-        self._ledger.keep(batch)
+        self.ledger.keep(batch, path.resolve())
         notes: tuple[str, ...] = ()
         if batch.path != path.resolve() and batch.path.exists():
             notes = (
@@ -120,12 +121,7 @@ class _Loader:
                 " If they are different people, add --new-subjects.",
             )
         elif batch.path != path.resolve():
-            # The file has moved, and a later correction of it must still find its batch.
-            batch.path = path.resolve()
-            self._warehouse.connection.execute(
-                "UPDATE step_sources SET path = ? WHERE step_id = ?",
-                [str(batch.path), batch.step_id],
-            )
+            moving.move(self._warehouse, batch, path.resolve())
         return Outcome(
             batch.step_id,
             f"{self._kind} {self._study}/{batch.name}",
@@ -134,9 +130,11 @@ class _Loader:
             doubt=reuse.OLDER_RULES if batch.is_older else None,
         )
 
-    def finish(self) -> tuple[tuple[str, ...], list[str]]:
+    def finish(
+        self, paths: Sequence[Path], blank: Sequence[Path]
+    ) -> tuple[tuple[str, ...], list[str]]:
         """Drop what was replaced. Returns the labels of that, and notes."""
-        warehouse, ledger = self._warehouse, self._ledger
+        warehouse, ledger = self._warehouse, self.ledger
         successions = ledger.close()
         for each in successions:
             self._protect_design(each)
@@ -145,7 +143,13 @@ class _Loader:
             warehouse, self._kind, self._study, ledger.earlier, successions, newcomers
         )
         dropped = warehouse.drop([each.old.step_id for each in successions])
-        notes = self._notes(successions)
+        notes = [
+            *remarks.on_changes(successions),
+            *remarks.on_doubles(ledger, successions),
+            *remarks.on_emptied(ledger, successions, paths, blank),
+        ]
+        if self._choices.replaces_all and (others := [each.name for each in ledger.untouched()]):
+            notes.append(f"Other batches stay as they are: {listed(others)}.")
         for exclusion in excluded:
             exclusion.store(warehouse)
             notes.append(f"{exclusion.subject} is excluded again, as before.")
@@ -160,27 +164,3 @@ class _Loader:
                 f"The batch {succession.old.name} has a design, which would be lost:"
                 f" {succession.matches[0].new.path} has no column stratum. Put that column back."
             )
-
-    def _notes(self, successions: list[Succession]) -> list[str]:
-        ledger = self._ledger
-        known = {name for each in ledger.earlier for name in each.relations}
-        notes = [
-            f"The relation {name} is new to this study, which has {', '.join(sorted(known))}."
-            for name in sorted(ledger.relations() - known)
-            if known
-        ]
-        notes += [
-            f"No longer in {each.old.name}, or changed: {listed(each.missing)}."
-            for each in successions
-            if each.missing
-        ]
-        notes += [
-            f"{new.path.name} was loaded before as the batch {own.name}. Both count."
-            for new in ledger.added
-            if (own := ledger.own_batch(new)) and all(each.old is not own for each in successions)
-        ]
-        if self._choices.replaces_all and (others := ledger.untouched()):
-            notes.append(
-                f"Other batches stay as they are: {listed([each.name for each in others])}."
-            )
-        return notes

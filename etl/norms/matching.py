@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from kotokura.etl.norms.rosters import Overlap, Roster
+from kotokura.etl.norms.rosters import Overlap, Roster, Twin
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import is_anonymous, is_personal
 
@@ -36,6 +36,7 @@ class Match:
     new: Roster
     successors: dict[str, str]
     overlaps: dict[str, Overlap]
+    partial_twins: Mapping[str, Twin]
 
     def is_unchanged(self, subject: str) -> bool:
         successor = self.successors.get(subject)
@@ -44,7 +45,12 @@ class Match:
     @cached_property
     def _twins(self) -> dict[str, int]:
         """Those whose answers are theirs alone, here and in the file; and how many they gave."""
-        return {
+        partial = {
+            subject: twin.overlap.repeated
+            for subject, twin in self.partial_twins.items()
+            if self.successors.get(subject) == twin.subject
+        }
+        return partial | {
             subject: person.answers
             for subject, person in self.old.people.items()
             if person.answers
@@ -132,6 +138,7 @@ def match(
     old: Roster,
     new: Roster,
     overlaps: Mapping[tuple[int, str], Overlap],
+    twins: Mapping[str, Twin],
     claimed: Mapping[str, int],
 ) -> Match:
     """`claimed` says how many answers of the file's subjects already stand for another batch's."""
@@ -140,11 +147,13 @@ def match(
         answers = old.people[subject].answers
         if old.people[subject] == new.people[successor]:
             return Overlap(answers, answers, answers)
+        if subject in twins and twins[subject].subject == successor:
+            return twins[subject].overlap
         return overlaps.get((old.step_id, subject), Overlap(0, 0, 0))
 
     successors: dict[str, str] = {}
     taken: set[str] = set()
-    for subject, candidates in _candidates(old, new):
+    for subject, candidates in _candidates(old, new, twins):
         for successor in () if subject in successors else candidates:
             free = new.people[successor].answers - claimed.get(successor, 0)
             is_spent = successor in claimed and overlap(subject, successor).repeated > free
@@ -152,10 +161,13 @@ def match(
                 successors[subject] = successor
                 taken.add(successor)
                 break
-    return Match(kind, old, new, successors, {s: overlap(s, t) for s, t in successors.items()})
+    found = {subject: overlap(subject, successor) for subject, successor in successors.items()}
+    return Match(kind, old, new, successors, found, twins)
 
 
-def _candidates(old: Roster, new: Roster) -> Iterator[tuple[str, Iterator[str]]]:
+def _candidates(
+    old: Roster, new: Roster, twins: Mapping[str, Twin]
+) -> Iterator[tuple[str, Iterator[str]]]:
     """Best first: the same person or the same id and answers; the same answers; the same id."""
     namesakes = sorted(old.people.keys() & new.people.keys())
     for subject in namesakes:
@@ -165,5 +177,7 @@ def _candidates(old: Roster, new: Roster) -> Iterator[tuple[str, Iterator[str]]]
         alike = iter(new.by_signature[signature])
         for subject in old.by_signature[signature]:
             yield subject, alike
+    for subject, twin in twins.items():
+        yield subject, iter([twin.subject])
     for subject in namesakes:
         yield subject, iter([subject])

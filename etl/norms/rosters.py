@@ -16,7 +16,7 @@ import polars as pl
 from kotokura.etl import rules
 from kotokura.etl.norms.batch import Batch
 from kotokura.etl.norms.settings import WeightKind
-from kotokura.etl.norms.subjects import Codes
+from kotokura.etl.norms.subjects import Codes, is_anonymous
 from kotokura.warehouse import Warehouse
 from kotokura.warehouse.reuse import rules_in
 
@@ -30,10 +30,8 @@ _ANSWERS = {
     "loaded_weights": f"'' AS subject, hash({_PAIR}) AS question,"
     f" hash({_PAIR}, weight, out_of) AS answer, false AS is_blank",
 }
-_PERSON = (
-    "subject, (sum(hash(answer)) % (1::HUGEINT << 62))::BIGINT, count(*) FILTER (NOT is_blank)"
-)
-
+_SIGNATURE = "(sum(hash(answer)) % (1::HUGEINT << 62))::BIGINT"
+_PERSON = f"subject, {_SIGNATURE}, count(*) FILTER (NOT is_blank)"
 
 # Comparing everyone with everyone is slow, and with more missing than this they are not edits.
 _MOST_COMPARED = 200
@@ -56,6 +54,13 @@ class Overlap(NamedTuple):
     covered: int
 
 
+class Twin(NamedTuple):
+    """A subject of a file, who answers as a stored one did wherever both were asked."""
+
+    subject: str
+    overlap: Overlap
+
+
 @dataclass(eq=False)
 class Roster:
     """A batch. `stored_as` has the subjects that older rules stored under another name."""
@@ -76,11 +81,22 @@ class Roster:
         return sum(person.answers for person in self.people.values())
 
     @cached_property
+    def has_anonymous(self) -> bool:
+        return any(map(is_anonymous, self.people))
+
+    @cached_property
     def by_signature(self) -> dict[int, list[str]]:
         alike: dict[int, list[str]] = {}
         for subject, person in self.people.items():
             alike.setdefault(person.signature, []).append(subject)
         return alike
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        return {stored: subject for subject, stored in self.stored_as.items()}
+
+    def subject_stored_as(self, stored: str) -> str:
+        return self._renamed.get(stored, stored)
 
 
 def stored_rosters(
@@ -128,6 +144,52 @@ def people_in(warehouse: Warehouse, batch: Batch) -> dict[str, Person]:
         " GROUP BY subject ORDER BY subject"
     )
     return {subject: Person(*person) for subject, *person in found}
+
+
+def partial_twins(
+    warehouse: Warehouse, batch: Batch, new: Roster, stored: Sequence[Roster]
+) -> dict[int, dict[str, Twin]]:
+    """By step and subject, whom the file has with just their answers to the questions of both.
+
+    That finds anonymous subjects again when a column was added, removed or renamed. It must be most
+    of their answers, and nobody else on either side may have given the same.
+    """
+    by_id = {
+        old.step_id: old
+        for old in stored
+        if (old.has_anonymous or new.has_anonymous) and min(len(old.people), len(new.people)) > 1
+    }
+    if not by_id:
+        return {}
+    rows = warehouse.connection.from_arrow(batch.rows)
+    found = warehouse.rows(
+        f"""
+        WITH old AS (
+            FROM ({_stored_answers(list(by_id))}) WHERE NOT is_blank
+        ), new AS MATERIALIZED (
+            FROM (SELECT {_ANSWERS[batch.table]} FROM ({rows.sql_query()})) WHERE NOT is_blank
+        ), shared AS (
+            SELECT DISTINCT step_id, question FROM old SEMI JOIN new USING (question)
+        ), old_people AS (
+            SELECT step_id, subject, {_SIGNATURE} AS signature, count(*) AS answers
+            FROM old JOIN shared USING (step_id, question) GROUP BY step_id, subject
+            QUALIFY count(*) OVER (PARTITION BY step_id, signature) = 1
+        ), new_people AS (
+            SELECT step_id, subject, {_SIGNATURE} AS signature
+            FROM new JOIN shared USING (question) GROUP BY step_id, subject
+            QUALIFY count(*) OVER (PARTITION BY step_id, signature) = 1
+        )
+        SELECT step_id, old_people.subject, new_people.subject, answers
+        FROM old_people JOIN new_people USING (step_id, signature) ORDER BY ALL"""
+    )
+    twins: dict[int, dict[str, Twin]] = {}
+    for step_id, stored_name, successor, repeated in found:
+        subject = by_id[step_id].subject_stored_as(stored_name)
+        answers = by_id[step_id].people[subject].answers
+        if 2 * repeated > answers:
+            overlap = Overlap(answers, repeated, repeated)
+            twins.setdefault(step_id, {})[subject] = Twin(successor, overlap)
+    return twins
 
 
 def overlaps(

@@ -1,5 +1,6 @@
 """What would become of a stored batch's answers and exclusions, if files took its place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,6 +11,26 @@ from kotokura.etl.norms.subjects import is_anonymous, is_personal
 
 # No two people agree on this share of fifty answers or more.
 _NEARLY_ALL = 0.98
+# So few changed answers are typing mistakes, even where a file has hardly any more.
+_SLIPS = 2
+
+
+def _changed(people: Sequence[Overlap]) -> int:
+    return sum(each.answers - each.repeated for each in people)
+
+
+def _are_edited(kind: WeightKind, people: Sequence[Overlap]) -> bool:
+    """A correction leaves most answers as they were, or else most people."""
+    answers = sum(each.answers for each in people)
+    unchanged = [each for each in people if each.repeated == each.answers]
+    has_most_answers = answers - _changed(people) >= REPEATED[kind] * answers
+    return has_most_answers or 2 * len(unchanged) >= len(people)
+
+
+def are_another_wave(kind: WeightKind, successions: Sequence["Succession"]) -> bool:
+    """Whether other people were saved over these files. A folder shows it where no sheet does."""
+    people = [overlap for each in successions for overlap in each.unproven]
+    return _changed(people) >= TELLING and not _are_edited(kind, people)
 
 
 @dataclass(eq=False)
@@ -64,6 +85,31 @@ class Succession:
         return sum(each.repeated for each in self._found.values())
 
     @property
+    def changed(self) -> int:
+        """How many answers of the subjects who remain are no longer there as they were."""
+        return _changed(list(self._found.values()))
+
+    @property
+    def is_read_again(self) -> bool:
+        """Whether the bytes are the batch's, and only the options or the rules differ."""
+        return any(match.new.file_digest == self.old.file_digest for match in self.matches)
+
+    @cached_property
+    def unproven(self) -> list[Overlap]:
+        """The subjects who have no name, so that only the batch's path says who they are."""
+        if not self.is_same_file or self.is_read_again:
+            return []
+        # Judges often answer just alike, so finding the answers under another id proves little.
+        witnesses = {subject for match in self.matches for subject in match.witnesses}
+        return [
+            self._found[subject] if subject in witnesses else Overlap(person.answers, 0, 0)
+            for subject, person in self.old.people.items()
+            if subject
+            and not is_personal(subject)
+            and (subject in self._found or self._unnamed_newcomers)
+        ]
+
+    @property
     def _is_named(self) -> bool:
         """Whether every subject has a name, and none was found under another."""
         return all(map(is_personal, self.old.people)) and all(
@@ -95,16 +141,16 @@ class Succession:
         """The same people, and an answer in place of each of theirs. Only then is it advised."""
         if self.missing or self.unanswered:
             return False
-        if self.is_same_file or self._is_named:
-            return self._repeated >= LIKELY[self.kind] * self.old.answers
-        return self._is_mostly_unchanged
+        if not (self.is_same_file or self._is_named):
+            return self._is_mostly_unchanged
+        if self._repeated < LIKELY[self.kind] * self.old.answers:
+            return False
+        return _changed(self.unproven) <= _SLIPS or _are_edited(self.kind, self.unproven)
 
     @property
     def is_allowed(self) -> bool:
         """Whether `--replace` may drop the batch: for the same file, or the same people."""
-        if any(match.new.file_digest == self.old.file_digest for match in self.matches):
-            return True
-        if self.is_correction:
+        if self.is_read_again or self.is_correction:
             return True
         if self.is_same_file:
             gone = len(self.missing) - self._unnamed_newcomers
@@ -129,16 +175,8 @@ class Succession:
     @property
     def _looks_like_other_data(self) -> bool:
         """What was saved over a file may be other questions, or a new wave with the same ids."""
-        if self.unanswered >= TELLING and 2 * self.unanswered > self.old.answers:
-            return True
-        unsure = [
-            each
-            for each in self.old.people
-            if each and not is_personal(each) and (each in self._found or self._unnamed_newcomers)
-        ]
-        answers = sum(self.old.people[each].answers for each in unsure)
-        repeated = sum(self._found[each].repeated for each in unsure if each in self._found)
-        return answers - repeated >= TELLING and repeated < LIKELY[self.kind] * answers
+        has_other_questions = self.unanswered >= TELLING and 2 * self.unanswered > self.old.answers
+        return has_other_questions or are_another_wave(self.kind, [self])
 
     def heirs(self, subject: str) -> list[tuple[Roster, str]] | None:
         """Where an excluded subject now stands, and under which name; None if that is unclear."""

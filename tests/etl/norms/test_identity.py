@@ -211,9 +211,10 @@ def test_merged_waves_replace_each_of_them_or_none(lab, file):
     lab("exclude 1 --study s --batch w2")
     file(table(dict(enumerate(people))), "all.csv")
     message = lab(f"{LOAD} all.csv --append", fails=True)
-    assert "batch w1" in message and "batch w2" in message
+    assert "batch w1, w2" in message
     lab(f"{LOAD} all.csv --append --replace")
     assert counted(lab) == "a0 b0 c0 d0 f0"
+    assert lab.rows("SELECT batch FROM batches") == [("all",)]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,132 @@
+"""People answer much alike, so a new wave can look like a correction, and the reverse."""
+
+import shutil
+
+import pytest
+
+from tests.cli.test_advice import follow
+from tests.etl.norms.test_identity import LOAD, counted, table, words
+
+JUDGE = "load relevancy --study s --relation r"
+SUBJECTS = "SELECT count(*) FROM subjects"
+
+
+def judged(judges):
+    """`judges` gives the pairs that each one rejects, of twenty."""
+    rows = [
+        f"{judge},c{n},t,{int(n not in rejected)}\n"
+        for judge, rejected in judges.items()
+        for n in range(20)
+    ]
+    return "subject,stimulus,target,judgment\n" + "".join(rows)
+
+
+def form(questions, people):
+    rows = [[str(n), *(f"w{n}-{each.strip('?')}" for each in questions)] for n in range(people)]
+    return "".join(",".join(row) + "\n" for row in [["Timestamp", *questions], *rows])
+
+
+@pytest.mark.parametrize("differences", [(1, 7, 3), (3, 3, 3), (4, 4, 4)])
+def test_a_wave_saved_over_a_folder_of_sheets_replaces_nobody(lab, file, differences):
+    for n in range(3):
+        file(table({f"S{n}": words("o")}), f"sheets/S{n}.csv")
+    lab(f"{LOAD} sheets")
+    lab("exclude S0 --study s")
+    before = set(lab.rows("FROM responses"))
+    for n, count in enumerate(differences):
+        file(table({f"S{n}": words("new", count) + words("o")[count:]}), f"sheets/S{n}.csv")
+
+    def check(line):
+        assert before <= set(lab.rows("FROM responses")), line
+
+    line = f"{LOAD} sheets --append"
+    assert follow(lab, line, lab(line, fails=True), check)
+    lab(f"{line} --replace", fails=True)
+    lab(f"{line} --replace --new-subjects", fails=True)
+    lab(f"{line} --new-subjects")
+    assert counted(lab) == "new0 new0 new0 o0 o0"
+
+
+def test_a_slip_may_be_mended_on_every_sheet_and_the_load_says_how_much_changed(lab, file):
+    for word in ("typo", "mended"):
+        for n in range(9):
+            file(table({f"S{n}": [word, *words(f"w{n}-", 9)]}), f"sheets/S{n}.csv")
+        printed = lab(f"{LOAD} sheets --append --replace")
+    assert "changed or removed: 9 of 90" in printed
+    assert counted(lab) == " ".join(["mended"] * 9)
+
+
+def test_other_judges_who_mostly_agree_replace_nobody(lab, file):
+    file(judged({"J1": {1}, "J2": {2}, "J3": {3}, "J4": {4}, "J5": {4}, "J6": {4}}))
+    lab(f"{JUDGE} data.csv")
+    file(judged({"J1": {4}, "J2": {4}, "J3": {4}, "J4": {5}, "J5": {6}, "J6": {7}}))
+    assert "--new-subjects" in lab(f"{JUDGE} data.csv --append --replace", fails=True)
+
+
+def test_a_judge_who_answers_as_their_namesake_did_is_not_left_out_of_a_wave(lab, file):
+    for wave, rejected in (("first", {2, 3}), ("second", {4, 5})):
+        file(judged({"J1": {1}}), f"{wave}/J1.csv")
+        file(judged({"J2": rejected}), f"{wave}/J2.csv")
+    lab(f"{JUDGE} first")
+    assert "--new-subjects" in lab(f"{JUDGE} second --append", fails=True)
+    lab(f"{JUDGE} second --new-subjects")
+    assert lab.rows(SUBJECTS) == [(4,)]
+
+
+@pytest.mark.parametrize(
+    "questions",
+    [[*words("c", 9), "c9?"], words("c", 9), words("c", 11)],
+    ids=["renamed", "removed", "added"],
+)
+def test_anonymous_people_are_found_again_when_a_question_changes(lab, file, questions):
+    file(form(words("c"), 4))
+    lab(f"{LOAD} data.csv")
+    [(code,)] = lab.rows("SELECT subject FROM responses WHERE target = 'w1-c0'")
+    lab(f"exclude {code} --study s")
+    file(form(questions, 5), "again.csv")
+    assert "batch data" in lab(f"{LOAD} again.csv --append", fails=True)
+    file(form(questions, 5))
+    lab(f"{LOAD} data.csv --append --replace")
+    assert counted(lab) == "w0-c0 w2-c0 w3-c0 w4-c0"
+
+
+def test_a_sheet_that_was_edited_moves_with_its_folder(lab, file, tmp_path):
+    for n in "123":
+        file(table({f"S{n}": words(f"w{n}-")}), f"old/S{n}.csv")
+    lab(f"{LOAD} old")
+    lab("exclude S2 --study s")
+    shutil.move(tmp_path / "old", tmp_path / "new")
+    file(table({"S2": [*words("w2-", 9), "edited"]}), "new/S2.csv")
+    file(table({"S4": words("w4-")}), "new/S4.csv")
+    lab(f"{LOAD} new --append --replace")
+    assert (counted(lab), lab.rows(SUBJECTS)) == ("w1-0 w3-0 w4-0", [(4,)])
+
+
+def test_it_says_who_counts_twice(lab, file):
+    file(table({"Ann": ["a"], "Bob": ["b"]}), "first.csv")
+    file(table({"Bob": ["c"], "Cyd": ["d"]}), "second.csv")
+    lab(f"{LOAD} first.csv")
+    [(bob,)] = lab.rows("SELECT subject FROM responses WHERE target = 'b'")
+    assert f"both first and second: {bob}." in lab(f"{LOAD} second.csv --new-subjects")
+    assert "Both count" in lab("load recollection first.csv --study s --relation other")
+
+
+@pytest.mark.parametrize("emptied", ["", None])
+def test_it_says_that_the_answers_of_an_emptied_sheet_stay(lab, file, emptied):
+    file(table({"S1": ["a"]}), "sheets/S1.csv")
+    path = file(table({"S2": ["b"]}), "sheets/S2.csv")
+    lab(f"{LOAD} sheets")
+    if emptied is None:
+        path.unlink()
+    else:
+        path.write_text(table({"S2": [emptied]}))
+    assert "batch S2 is blank or gone" in lab(f"{LOAD} sheets --append --replace")
+    assert counted(lab) == "a b"
+
+
+def test_excluding_someone_again_keeps_the_reason(lab, file):
+    file(table({"S1": ["a"]}))
+    lab(f"{LOAD} data.csv")
+    for options, reason in (("--reason slow", "slow"), ("", "slow"), ("--reason fast", "fast")):
+        lab(f"exclude S1 --study s {options}")
+        assert lab.rows("SELECT reason FROM excluded_subjects") == [(reason,)]
