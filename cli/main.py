@@ -29,8 +29,10 @@ def main() -> None:
     try:
         app()
     except Exception as error:
-        if isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
-            sys.exit(EXIT_CODE)  # DuckDB wraps it in an error of its own.
+        # DuckDB puts an error of its own around Ctrl-C, or in its place.
+        is_wrapped = isinstance(error.__cause__ or error.__context__, KeyboardInterrupt)
+        if is_wrapped or error.args == ("Query interrupted",):
+            sys.exit(EXIT_CODE)
         message = message_for(error)
         if message is None:
             raise

@@ -157,8 +157,8 @@ def following(
             ).name
             raise KotokuraError(
                 f"{subject} of the batch {old.name} is excluded, and it is unclear which subject of"
-                f" the new file that is. Run `kotokura drop exclusion {quote(name)}`, which keeps"
-                " their answers. Then load the file, and exclude them again."
+                f" the new file that is. Run `kotokura drop exclusion {quote(name)}`, which ends"
+                " only the exclusion. Then load the file, and exclude them again if it holds them."
             )
         homes = [each for each in earlier if subject in each.people]
         if is_personal(subject) and all((each, subject) in reasons for each in homes):

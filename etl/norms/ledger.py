@@ -53,15 +53,16 @@ class Ledger:
         self.added: list[Roster] = []
         # Where `new_subjects` let in a file that seems to hold a batch's people.
         self.overruled: list[Match] = []
-        self._kept: list[Roster] = []
-        self._copies: dict[Path, Roster] = {}
+        # Files that hold just what a batch does, though they lie elsewhere.
+        self.copies: dict[Path, Roster] = {}
+        self._kept: dict[Roster, Path] = {}
         self._successions: dict[Roster, Succession] = {}
 
     def keep(self, batch: Roster, path: Path) -> None:
         """The file at `path` has this batch, as it is stored."""
-        self._kept.append(batch)
-        if path != batch.path and not any(map(is_personal, batch.people)):
-            self._copies[path] = batch
+        self._kept[batch] = path
+        if path != batch.path:
+            self.copies[path] = batch
 
     def compare(self, new: Roster, batch: Batch) -> list[Match]:
         """The batches that have to do with the file, its own first."""
@@ -135,7 +136,7 @@ class Ledger:
             related = [each for each in related if each.old is own and self._choices.replace]
         for found in related:
             if found.old in self.added:
-                raise self._twins(new, found.old)
+                raise self._twins(new, found.old.path)
             succession = self._successions.setdefault(found.old, Succession(self._kind, found.old))
             # A file that joins batches takes no name of theirs, which would then mean them all.
             is_heir = found.old is own or (found.shares_people and len(related) == 1)
@@ -158,11 +159,17 @@ class Ledger:
 
     def close(self) -> list[Succession]:
         """The batches that give way. Raises unless the choices allow all that was admitted."""
-        for old in self._kept:
+        for old, path in self._kept.items():
             if rival := self._successions.pop(old, None):
                 for found in rival.matches:
-                    if rival.is_same_file or found.shares_people:
-                        raise self._twins(found.new, old)
+                    if found.shares_people:
+                        raise self._twins(found.new, path)
+                    if rival.is_same_file:
+                        raise KotokuraError(
+                            f"{found.new.path} was loaded before as the batch {old.name}, whose"
+                            f" answers are now in {path}. If the files have swapped names, name"
+                            " them as they were. If it holds other people, add --new-subjects."
+                        )
         successions = list(self._successions.values())
         for each in successions:
             each.lookalikes = rosters.lookalikes(
@@ -177,8 +184,8 @@ class Ledger:
             self._check_all_come_again(successions)
         elif self.added and self.earlier and not successions:
             raise KotokuraError(
-                "None of these files corrects a stored batch of its relation. To add their"
-                " subjects, leave out --replace."
+                "Nothing shows that these files correct a stored batch. Only if they hold other"
+                f" people, leave out --replace. {self.help}"
             )
         relations = self.relations()
         for each in successions:
@@ -217,12 +224,12 @@ class Ledger:
 
     def _check_copies(self) -> None:
         """In a folder of new people under old ids, one may answer just as their namesake did."""
-        if not self._copies:
+        if not self.copies:
             return
         ids = {subject for old in self.untouched() for subject in old.people if subject}
         waves = {new.path.parent for new in self.added if not ids.isdisjoint(new.people)}
-        for path, old in self._copies.items():
-            if path.parent in waves:
+        for path, old in self.copies.items():
+            if path.parent in waves and not any(map(is_personal, old.people)):
                 raise KotokuraError(
                     f"{path} has just the ids and answers of the batch {old.name}, but the files"
                     " beside it hold other people under old ids. If it does too, add"
@@ -262,9 +269,9 @@ class Ledger:
             f" batch {listed(others)}. {advice}, to keep them. {self.help}"
         )
 
-    def _twins(self, new: Roster, old: Roster) -> KotokuraError:
+    def _twins(self, new: Roster, other: Path) -> KotokuraError:
         return KotokuraError(
-            f"{new.path} repeats subjects of {old.path}, who would count twice. Load only one of"
+            f"{new.path} repeats subjects of {other}, who would count twice. Load only one of"
             " the two, or if they are different people add --new-subjects."
         )
 
@@ -280,10 +287,7 @@ class Ledger:
             doubt = f"its answers differ in {first.changed:,} of {old.answers:,}"
         else:
             doubt = "its answers now stand under other ids"
-        if first.is_same_file:
-            link = f"was loaded before as the batch {old.name}"
-        else:
-            link = f"may hold subjects of the batch {old.name}, whose own file is {old.path}"
+        link = "was loaded before as" if first.is_same_file else "may hold subjects of"
         # Never where the doubt is about a batch's own file: --replace would then be about that.
         has_corrections = not first.is_same_file and any(
             each.is_same_file and each.is_correction for each in successions
@@ -294,10 +298,15 @@ class Ledger:
             advice = "use --new-subjects alone, to keep both"
         else:
             advice = "add --new-subjects, to keep both"
-        return KotokuraError(
-            f"{new.path} {link}, but {doubt}. Nothing was stored. If it holds different people or"
-            f" another session, {advice}. {self.help}"
-        )
+        sentences = [
+            f"{new.path} {link} the batch {old.name}, but {doubt}. Nothing was stored.",
+            f"If it holds different people or another session, {advice}.",
+        ]
+        if not first.is_same_file:
+            sentences.append(f"A correction of that batch belongs at {old.path}.")
+        elif len(successions) > 1:
+            sentences.append("If you only corrected some of these files, load those alone first.")
+        return KotokuraError(" ".join([*sentences, self.help]))
 
     @property
     def help(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace as changed
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from kotokura.etl import files, rules
@@ -41,11 +41,10 @@ def load_norms(
         study_id = studies.open_study(warehouse, study, is_generated)
         choices = Choices(append, replace, new_subjects)
         loader = _Loader(warehouse, kind, study, Codes(warehouse, study_id), settings, choices)
-        sources = [Source.of(path) for path in found]
-        moving.follow_folders(warehouse, loader.ledger.earlier, sources)
-        for number, (path, source) in enumerate(zip(found, sources, strict=True)):
+        loader.follow_folders(found)
+        for number, path in enumerate(found):
             progress("Loading", number, len(found))
-            if outcome := loader.load(path, source):
+            if outcome := loader.load(path):
                 outcomes.append(outcome)
             else:
                 blank.append(path)
@@ -71,11 +70,28 @@ class _Loader:
     ) -> None:
         self._warehouse, self._kind, self._study, self._codes = warehouse, kind, study, codes
         self._settings, self._choices = settings, choices
-        self.ledger = Ledger(warehouse, kind, study, codes, choices)
+        self._ledger = Ledger(warehouse, kind, study, codes, choices)
 
-    def load(self, path: Path, source: Source) -> Outcome | None:
+    def follow_folders(self, paths: Sequence[Path]) -> None:
+        @cache
+        def people_in(path: Path) -> dict[str, rosters.Person]:
+            batch = read_batch(path, self._kind, self._settings)
+            return rosters.people_in(self._warehouse, batch.with_codes(self._codes))
+
+        def holds(path: Path, old: Roster) -> bool:
+            return Source.of(path).digest == old.file_digest or people_in(path) == old.people
+
+        moving.follow_folders(
+            self._warehouse,
+            self._ledger.earlier,
+            [path.resolve() for path in paths],
+            holds,
+            with_copies=not self._choices.new_subjects,
+        )
+
+    def load(self, path: Path) -> Outcome | None:
         """None for a file with no answers."""
-        ledger = self.ledger
+        source, ledger = Source.of(path), self._ledger
         for old in ledger.earlier:
             if (old.path, old.file_digest) == (source.path, source.digest):
                 verdict = reuse.judge(
@@ -112,21 +128,13 @@ class _Loader:
         return Step(self._kind, name, (source,), self._settings, inputs, rules.loading(self._kind))
 
     def _reused(self, batch: Roster, path: Path) -> Outcome:
-        self.ledger.keep(batch, path.resolve())
-        notes: tuple[str, ...] = ()
-        if batch.path != path.resolve() and batch.path.exists():
-            notes = (
-                "",
-                f"{path} has just the subjects and answers of {batch.name}, so they count once."
-                " If they are different people, add --new-subjects.",
-            )
-        elif batch.path != path.resolve():
+        self._ledger.keep(batch, path.resolve())
+        if batch.path != path.resolve() and not batch.path.exists():
             moving.move(self._warehouse, batch, path.resolve())
         return Outcome(
             batch.step_id,
             f"{self._kind} {self._study}/{batch.name}",
             reused=True,
-            notes=notes,
             doubt=reuse.OLDER_RULES if batch.is_older else None,
         )
 
@@ -134,7 +142,7 @@ class _Loader:
         self, paths: Sequence[Path], blank: Sequence[Path]
     ) -> tuple[tuple[str, ...], list[str]]:
         """Drop what was replaced. Returns the labels of that, and notes."""
-        warehouse, ledger = self._warehouse, self.ledger
+        warehouse, ledger = self._warehouse, self._ledger
         successions = ledger.close()
         for each in successions:
             self._protect_design(each)

@@ -20,6 +20,8 @@ REPEATED = {"recollection": 0.8, "relevancy": 0.95}
 LIKELY = {"recollection": 0.5, "relevancy": 0.9}
 # So many answers, all alike, tell one anonymous subject from everyone else.
 _DISTINCTIVE = {"recollection": 8, "relevancy": 24}
+# Other writers seldom repeat this share of someone's answers. Other judges often do.
+MOST = 0.8
 # Fewer answers than this can match, or differ, by chance.
 TELLING = 8
 
@@ -48,7 +50,7 @@ class Match:
         partial = {
             subject: twin.overlap.repeated
             for subject, twin in self.partial_twins.items()
-            if self.successors.get(subject) == twin.subject
+            if twin.is_only and self.successors.get(subject) == twin.subject
         }
         return partial | {
             subject: person.answers
@@ -97,7 +99,7 @@ class Match:
 
         This is enough to stop a load. `Succession` asks for more before anything is replaced.
         """
-        if self.is_contained or self.is_recognized:
+        if self.is_contained or self.is_recognized or self._stands_in:
             return True
         namesakes = [each for each, successor in self.successors.items() if each == successor]
         if any(is_personal(each) and self.overlaps[each].covered for each in namesakes):
@@ -109,6 +111,24 @@ class Match:
             return True
         repeated = sum(self.overlaps[each].repeated for each in self.witnesses)
         return repeated >= TELLING and repeated >= REPEATED[self.kind] * self._repeatable()
+
+    @property
+    def _stands_in(self) -> bool:
+        """The batch's ids with most of their answers, where its file is gone or is a sheet nearby.
+
+        Other judges may agree as much, but S03_fixed.csv beside S03.csv is rarely theirs.
+        """
+        old, new = self.old, self.new
+        namesakes = [each for each, successor in self.successors.items() if each == successor]
+        repeated = sum(self.overlaps[each].repeated for each in namesakes)
+        if old.path == new.path or repeated < max(TELLING, MOST * old.answers):
+            return False
+        is_sheet_nearby = len(old.people) == 1 and old.path.parent == new.path.parent
+        return is_sheet_nearby or not old.path.exists()
+
+    def is_distinctive(self, subject: str) -> bool:
+        """Whether the answers alone show who the successor is."""
+        return self._twins.get(subject, 0) >= _DISTINCTIVE[self.kind]
 
     def _repeatable(self) -> int:
         """How many answers would come again, if these were the same people."""
@@ -126,7 +146,7 @@ class Match:
             answers, repeated, _ = self.overlaps[subject]
             is_alike = answers <= 2 or repeated >= LIKELY[self.kind] * answers
             return is_alike or is_personal(subject) or self.old.file_digest == self.new.file_digest
-        if is_anonymous(self.successors[subject]):
+        if is_anonymous(self.successors[subject]) and self.is_unchanged(subject):
             return True
         if subject not in self._twins:
             return False

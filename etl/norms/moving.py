@@ -1,12 +1,13 @@
 """Follows a batch's file to its new place, so that a later correction still finds the batch."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 
 from kotokura.etl.norms.matching import TELLING
 from kotokura.etl.norms.rosters import Roster
-from kotokura.warehouse import Source, Warehouse
+from kotokura.warehouse import Warehouse
 
 
 def move(warehouse: Warehouse, batch: Roster, path: Path) -> None:
@@ -17,24 +18,39 @@ def move(warehouse: Warehouse, batch: Roster, path: Path) -> None:
 
 
 def follow_folders(
-    warehouse: Warehouse, batches: Sequence[Roster], sources: Sequence[Source]
+    warehouse: Warehouse,
+    batches: Sequence[Roster],
+    paths: Sequence[Path],
+    holds: Callable[[Path, Roster], bool],
+    *,
+    with_copies: bool,
 ) -> None:
-    """A folder has moved if half of the files that left it are in another, byte for byte.
+    """A folder is an earlier one if half of the files that both have are unchanged.
 
-    Its other files have then moved too, though they were edited.
+    Its edited files are then the batches' own. `holds` says whether a file has just a batch.
     """
-    left: dict[Path, list[Roster]] = defaultdict(list)
+    homes: dict[Path, list[Roster]] = defaultdict(list)
     for batch in batches:
-        if not batch.path.exists():
-            left[batch.path.parent].append(batch)
-    taken = {batch.path for batch in batches}
-    digests = {each.path: each.digest for each in sources if each.path and each.path not in taken}
-    for moved in left.values():
-        for folder in sorted({path.parent for path in digests}):
-            same = [b for b in moved if digests.get(folder / b.path.name) == b.file_digest]
-            if len(same) >= max(2, len(moved) / 2) and sum(b.answers for b in same) >= TELLING:
-                for batch in moved:
-                    if (path := folder / batch.path.name) not in taken:
-                        move(warehouse, batch, path)
-                taken |= {batch.path for batch in moved}
-                break
+        homes[batch.path.parent].append(batch)
+    free = set(paths) - {batch.path for batch in batches}
+    for home, folder in product(homes, sorted({path.parent for path in free})):
+        places = {
+            batch: folder / batch.path.name
+            for batch in homes[home]
+            if batch.path.parent == home and folder / batch.path.name in free
+        }
+        if len(places) < 2:
+            continue
+        same = [batch for batch, path in places.items() if holds(path, batch)]
+        if 2 * len(same) < len(places) or not _are_telling(same):
+            continue
+        for batch, path in places.items():
+            if not batch.path.exists() or (with_copies and batch not in same):
+                move(warehouse, batch, path)
+                free.discard(path)
+
+
+def _are_telling(batches: Sequence[Roster]) -> bool:
+    """Any wave may repeat a few answers, or those that everyone gives."""
+    kinds = {frozenset(batch.people.values()) for batch in batches}
+    return len(kinds) >= 2 and sum(batch.answers for batch in batches) >= TELLING

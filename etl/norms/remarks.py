@@ -31,6 +31,12 @@ def on_doubles(ledger: Ledger, successions: Sequence[Succession]) -> Iterator[st
             if old is own or (old.file_digest, old.sheet) == (new.file_digest, new.sheet):
                 yield f"{new.path.name} was loaded before as the batch {old.name}. Both count."
                 break
+    if copies := {path: old for path, old in ledger.copies.items() if path != old.path}:
+        yield (
+            f"{listed([path.name for path in copies])}: this has just the subjects and answers of"
+            f" {listed([old.name for old in copies.values()])}, so they count once. If they are"
+            " different people, add --new-subjects."
+        )
     for found in ledger.overruled:
         twice = sorted(filter(is_personal, found.old.people.keys() & found.new.people.keys()))
         if twice and found.old not in replaced:

@@ -32,7 +32,13 @@ _ANSWERS = {
 }
 _SIGNATURE = "(sum(hash(answer)) % (1::HUGEINT << 62))::BIGINT"
 _PERSON = f"subject, {_SIGNATURE}, count(*) FILTER (NOT is_blank)"
+_AMONG_ALIKE = (
+    "row_number() OVER (PARTITION BY step_id, signature ORDER BY subject) AS place,"
+    " count(*) OVER (PARTITION BY step_id, signature) AS alike"
+)
 
+# So many shared questions can show a twin, even where most questions differ.
+_FEWEST_SHARED = 3
 # Comparing everyone with everyone is slow, and with more missing than this they are not edits.
 _MOST_COMPARED = 200
 
@@ -55,9 +61,13 @@ class Overlap(NamedTuple):
 
 
 class Twin(NamedTuple):
-    """A subject of a file, who answers as a stored one did wherever both were asked."""
+    """A subject of a file, who answers as a stored one did wherever both were asked.
+
+    The twin `is_only` if nobody else on either side does.
+    """
 
     subject: str
+    is_only: bool
     overlap: Overlap
 
 
@@ -151,8 +161,8 @@ def partial_twins(
 ) -> dict[int, dict[str, Twin]]:
     """By step and subject, whom the file has with just their answers to the questions of both.
 
-    That finds anonymous subjects again when a column was added, removed or renamed. It must be most
-    of their answers, and nobody else on either side may have given the same.
+    That finds anonymous subjects again when a column was added, removed or renamed. Those who
+    answered alike are paired in order.
     """
     by_id = {
         old.step_id: old
@@ -173,22 +183,22 @@ def partial_twins(
         ), old_people AS (
             SELECT step_id, subject, {_SIGNATURE} AS signature, count(*) AS answers
             FROM old JOIN shared USING (step_id, question) GROUP BY step_id, subject
-            QUALIFY count(*) OVER (PARTITION BY step_id, signature) = 1
         ), new_people AS (
             SELECT step_id, subject, {_SIGNATURE} AS signature
             FROM new JOIN shared USING (question) GROUP BY step_id, subject
-            QUALIFY count(*) OVER (PARTITION BY step_id, signature) = 1
         )
-        SELECT step_id, old_people.subject, new_people.subject, answers
-        FROM old_people JOIN new_people USING (step_id, signature) ORDER BY ALL"""
+        SELECT step_id, was.subject, now.subject, answers, was.alike = 1 AND now.alike = 1
+        FROM (SELECT *, {_AMONG_ALIKE} FROM old_people) AS was
+        JOIN (SELECT *, {_AMONG_ALIKE} FROM new_people) AS now USING (step_id, signature, place)
+        ORDER BY ALL"""
     )
     twins: dict[int, dict[str, Twin]] = {}
-    for step_id, stored_name, successor, repeated in found:
+    for step_id, stored_name, successor, repeated, is_only in found:
         subject = by_id[step_id].subject_stored_as(stored_name)
         answers = by_id[step_id].people[subject].answers
-        if 2 * repeated > answers:
+        if 2 * repeated > answers or (is_only and repeated >= _FEWEST_SHARED):
             overlap = Overlap(answers, repeated, repeated)
-            twins.setdefault(step_id, {})[subject] = Twin(successor, overlap)
+            twins.setdefault(step_id, {})[subject] = Twin(successor, is_only, overlap)
     return twins
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kotokura.etl.norms.matching import LIKELY, REPEATED, TELLING, Match
+from kotokura.etl.norms.matching import LIKELY, MOST, REPEATED, TELLING, Match
 from kotokura.etl.norms.rosters import Overlap, Roster
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import is_anonymous, is_personal
 
 # No two people agree on this share of fifty answers or more.
 _NEARLY_ALL = 0.98
-# So few changed answers are typing mistakes, even where a file has hardly any more.
+# So few changes are no sign of other data, even where a file has hardly any more.
 _SLIPS = 2
 
 
@@ -100,14 +100,20 @@ class Succession:
         if not self.is_same_file or self.is_read_again:
             return []
         # Judges often answer just alike, so finding the answers under another id proves little.
-        witnesses = {subject for match in self.matches for subject in match.witnesses}
-        return [
-            self._found[subject] if subject in witnesses else Overlap(person.answers, 0, 0)
-            for subject, person in self.old.people.items()
-            if subject
-            and not is_personal(subject)
-            and (subject in self._found or self._unnamed_newcomers)
-        ]
+        witnesses: set[str] = set()
+        for match in self.matches:
+            witnesses.update(match.witnesses, filter(match.is_distinctive, match.successors))
+        unproven = []
+        for subject, person in self.old.people.items():
+            if not subject or is_personal(subject):
+                continue
+            if subject in witnesses:
+                # A question that is no longer asked says nothing about who answered.
+                found = self._found[subject]
+                unproven.append(found._replace(answers=found.covered))
+            elif subject in self._found or self._unnamed_newcomers:
+                unproven.append(Overlap(person.answers, 0, 0))
+        return unproven
 
     @property
     def _is_named(self) -> bool:
@@ -123,7 +129,7 @@ class Succession:
         """Another wave may give much the same answers, but not person by person."""
         if self._repeated >= _NEARLY_ALL * self.old.answers:
             return True
-        if self._repeated < max(TELLING, REPEATED["recollection"] * self.old.answers):
+        if self._repeated < max(TELLING, MOST * self.old.answers):
             return False
         if "" in self.old.people:  # Counts, which have no subjects.
             return self._repeated >= REPEATED[self.kind] * self.old.answers
@@ -174,9 +180,12 @@ class Succession:
 
     @property
     def _looks_like_other_data(self) -> bool:
-        """What was saved over a file may be other questions, or a new wave with the same ids."""
+        """What was saved over a file may be other questions, other people, or only the latest."""
         has_other_questions = self.unanswered >= TELLING and 2 * self.unanswered > self.old.answers
-        return has_other_questions or are_another_wave(self.kind, [self])
+        gone = len(self.missing) - len(self.lookalikes)
+        has_newcomers = len(self.newcomers) > len(self.lookalikes)
+        has_moved_on = has_newcomers and gone > max(_SLIPS, len(self.old.people) / 10)
+        return has_other_questions or has_moved_on or are_another_wave(self.kind, [self])
 
     def heirs(self, subject: str) -> list[tuple[Roster, str]] | None:
         """Where an excluded subject now stands, and under which name; None if that is unclear."""

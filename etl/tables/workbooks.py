@@ -39,7 +39,7 @@ def _read(data: bytes, path: Path, name: str | None) -> pa.RecordBatch:
 def _only_sheet(book: fastexcel.ExcelReader, path: Path, name: str | None) -> pa.RecordBatch:
     if name and name not in book.sheet_names:
         raise KotokuraError.unknown(f"sheet in {path} named", name, book.sheet_names)
-    cells, filled = None, []
+    cells, filled, hidden = None, [], []
     for each in [name] if name else book.sheet_names:
         sheet = book.load_sheet(each, header_row=None, skip_rows=0, dtypes="string")
         if sheet.width and (name or sheet.visible == "visible"):
@@ -47,8 +47,14 @@ def _only_sheet(book: fastexcel.ExcelReader, path: Path, name: str | None) -> pa
             if len(filled) == 1:
                 _check_area(path, sheet.height, sheet.width)
                 cells = sheet.to_arrow()
+        elif sheet.width:
+            hidden.append(each)
         # Else it would be held while the next is loaded.
         del sheet
+    if cells is None and hidden:
+        raise KotokuraError(
+            f"{path} has cells only on hidden sheets: {', '.join(hidden)}. Name one with --sheet."
+        )
     if cells is None:
         raise KotokuraError(f"{path} is empty.")
     if len(filled) > 1:

@@ -84,3 +84,11 @@ def test_the_version_is_the_changelogs_newest(cli):
     assert cli("--version") == f"kotokura {version('kotokura')}\n"
     newest = re.search(r"(?m)^## (\S+)", (Path(__file__).parents[2] / "CHANGELOG.md").read_text())
     assert version("kotokura").startswith(newest[1])
+
+
+def test_ctrl_c_that_duckdb_reports_as_its_own_error_leaves_no_traceback(cli, monkeypatch):
+    def interrupted(*_):
+        raise RuntimeError("Query interrupted")
+
+    monkeypatch.setattr("kotokura.warehouse.storage.create", interrupted)
+    assert "interrupted" not in cli("demo", fails=True)

@@ -50,9 +50,9 @@ def test_a_form_downloaded_again_is_a_correction_that_keeps_exclusions(load, war
 
 def test_a_correction_that_corrects_nothing_is_refused(load):
     load(FIRST, "a.csv")
-    with pytest.raises(KotokuraError, match="None of these files corrects"):
+    with pytest.raises(KotokuraError, match="Nothing shows that these files correct"):
         load(SECOND, "b.csv", append=True, replace=True)
-    with pytest.raises(KotokuraError, match="None of these files corrects"):
+    with pytest.raises(KotokuraError, match="Nothing shows that these files correct"):
         load(SECOND, "elsewhere/a.csv", append=True, replace=True)
 
 

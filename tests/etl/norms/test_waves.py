@@ -90,16 +90,69 @@ def test_anonymous_people_are_found_again_when_a_question_changes(lab, file, que
     assert counted(lab) == "w0-c0 w2-c0 w3-c0 w4-c0"
 
 
-def test_a_sheet_that_was_edited_moves_with_its_folder(lab, file, tmp_path):
+def test_a_form_with_most_questions_renamed_does_not_count_twice(lab, file):
+    file(form(words("c"), 4))
+    lab(f"{LOAD} data.csv")
+    file(form([*words("c", 3), *(f"{each}?" for each in words("c")[3:])], 5), "again.csv")
+    assert "batch data" in lab(f"{LOAD} again.csv --append", fails=True)
+
+
+def test_a_pair_may_be_removed_from_a_form_whose_judges_answer_alike(lab, file):
+    for pairs in (12, 11):
+        header = ",".join(f"c{n} - t" for n in range(pairs))
+        rows = [",".join(str(int(n != judge % 3)) for n in range(pairs)) for judge in range(9)]
+        file(f"Timestamp,{header}\n" + "".join(f"1,{row}\n" for row in rows))
+        lab(f"{JUDGE} data.csv --append --replace")
+    assert lab.rows("SELECT count(DISTINCT subject), count(*) FROM judgments") == [(9, 99)]
+
+
+def test_a_download_of_only_the_latest_people_does_not_replace_the_earlier(lab, file):
+    header, *rows = form(words("c"), 20).splitlines(keepends=True)
+    file(header + "".join(rows[:12]))
+    lab(f"{LOAD} data.csv")
+    file(header + "".join(rows[6:]))
+    assert "6 of its 12 subjects" in lab(f"{LOAD} data.csv --append --replace", fails=True)
+    file(header + "".join(rows[1:]))
+    lab(f"{LOAD} data.csv --append --replace")
+    assert lab.rows(SUBJECTS) == [(19,)]
+
+
+@pytest.mark.parametrize("is_resaved", [False, True])
+@pytest.mark.parametrize("transfer", [shutil.move, shutil.copytree])
+def test_a_sheet_that_was_edited_goes_with_its_folder(lab, file, tmp_path, transfer, is_resaved):
     for n in "123":
         file(table({f"S{n}": words(f"w{n}-")}), f"old/S{n}.csv")
     lab(f"{LOAD} old")
     lab("exclude S2 --study s")
-    shutil.move(tmp_path / "old", tmp_path / "new")
+    transfer(tmp_path / "old", tmp_path / "new")
+    if is_resaved:
+        for path in (tmp_path / "new").iterdir():
+            path.write_text(path.read_text(), newline="\r\n")
     file(table({"S2": [*words("w2-", 9), "edited"]}), "new/S2.csv")
     file(table({"S4": words("w4-")}), "new/S4.csv")
     lab(f"{LOAD} new --append --replace")
     assert (counted(lab), lab.rows(SUBJECTS)) == ("w1-0 w3-0 w4-0", [(4,)])
+
+
+@pytest.mark.parametrize(("name", "stays"), [("a/J1 (1).csv", True), ("b/fixed.csv", False)])
+def test_a_judges_sheet_under_another_name_does_not_count_twice(lab, file, name, stays):
+    own = file(judged({"J1": {1}}), "a/J1.csv")
+    lab(f"{JUDGE} a")
+    if not stays:
+        own.unlink()
+    path = file(judged({"J1": {1, 2, 3}}), name)
+    for options in ("--append", "--append --replace"):
+        assert f"belongs at {own}" in lab(f"{JUDGE} '{name}' {options}", fails=True)
+    path.replace(own)
+    lab(f"{JUDGE} a --append --replace")
+    assert lab.rows("SELECT count(*), sum(is_related::INTEGER) FROM judgments") == [(20, 17)]
+
+
+def test_a_mistyped_id_may_be_mended_on_its_sheet(lab, file):
+    for subject in ("S3", "S4"):
+        file(table({subject: words("w")}))
+        lab(f"{LOAD} data.csv --append --replace")
+    assert lab.rows("SELECT subject FROM subjects") == [("S4",)]
 
 
 def test_it_says_who_counts_twice(lab, file):

@@ -149,6 +149,16 @@ def test_parquet_gives_the_same_rows_however_its_pages_are_written(tmp_path, opt
     assert read(tmp_path / "a.parquet") == ROWS
 
 
+def test_a_workbook_whose_cells_are_all_hidden_is_not_called_empty(tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("data")
+    sheet.append(["cue", "target", "n"])
+    sheet.sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(KotokuraError, match="only on hidden sheets: data"):
+        read(tmp_path / "a.xlsx")
+
+
 def test_an_empty_cell_with_a_style_does_not_count_towards_a_sheets_size(tmp_path):
     book = openpyxl.Workbook()
     for row in [("cue", "target", "n"), *ROWS]:
