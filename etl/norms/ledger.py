@@ -302,9 +302,10 @@ class Ledger:
             f"{new.path} {link} the batch {old.name}, but {doubt}. Nothing was stored.",
             f"If it holds different people or another session, {advice}.",
         ]
-        if not first.is_same_file:
+        has_own_file = [each for each in self.earlier if each.path == old.path][-1] is old
+        if not first.is_same_file and has_own_file:
             sentences.append(f"A correction of that batch belongs at {old.path}.")
-        elif len(successions) > 1:
+        elif first.is_same_file and len(successions) > 1:
             sentences.append("If you only corrected some of these files, load those alone first.")
         return KotokuraError(" ".join([*sentences, self.help]))
 

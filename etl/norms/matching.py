@@ -121,10 +121,12 @@ class Match:
         old, new = self.old, self.new
         namesakes = [each for each, successor in self.successors.items() if each == successor]
         repeated = sum(self.overlaps[each].repeated for each in namesakes)
-        if old.path == new.path or repeated < max(TELLING, MOST * old.answers):
+        if old.path == new.path or repeated < TELLING:
             return False
-        is_sheet_nearby = len(old.people) == 1 and old.path.parent == new.path.parent
-        return is_sheet_nearby or not old.path.exists()
+        is_sheet = len(old.people) == 1 and "" not in old.people
+        if is_sheet and old.path.parent == new.path.parent:
+            return repeated >= min(MOST, LIKELY[self.kind]) * old.answers
+        return repeated >= MOST * old.answers and not old.path.exists()
 
     def is_distinctive(self, subject: str) -> bool:
         """Whether the answers alone show who the successor is."""

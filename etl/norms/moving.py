@@ -1,6 +1,6 @@
 """Follows a batch's file to its new place, so that a later correction still finds the batch."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
@@ -29,14 +29,17 @@ def follow_folders(
 
     Its edited files are then the batches' own. `holds` says whether a file has just a batch.
     """
-    homes: dict[Path, list[Roster]] = defaultdict(list)
+    # A folder may have held several waves, one after the other, under the same file names.
+    waves: dict[tuple[Path, int], list[Roster]] = defaultdict(list)
+    loads: Counter[Path] = Counter()
     for batch in batches:
-        homes[batch.path.parent].append(batch)
+        loads[batch.path] += 1
+        waves[batch.path.parent, loads[batch.path]].append(batch)
     free = set(paths) - {batch.path for batch in batches}
-    for home, folder in product(homes, sorted({path.parent for path in free})):
+    for (home, number), folder in product(waves, sorted({path.parent for path in free})):
         places = {
             batch: folder / batch.path.name
-            for batch in homes[home]
+            for batch in waves[home, number]
             if batch.path.parent == home and folder / batch.path.name in free
         }
         if len(places) < 2:
@@ -45,7 +48,8 @@ def follow_folders(
         if 2 * len(same) < len(places) or not _are_telling(same):
             continue
         for batch, path in places.items():
-            if not batch.path.exists() or (with_copies and batch not in same):
+            is_gone = loads[batch.path] > number or not batch.path.exists()
+            if is_gone or (with_copies and batch not in same):
                 move(warehouse, batch, path)
                 free.discard(path)
 

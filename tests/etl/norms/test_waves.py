@@ -148,6 +148,18 @@ def test_a_judges_sheet_under_another_name_does_not_count_twice(lab, file, name,
     assert lab.rows("SELECT count(*), sum(is_related::INTEGER) FROM judgments") == [(20, 17)]
 
 
+def test_a_wave_that_made_way_for_the_next_is_corrected_in_its_new_folder(lab, file, tmp_path):
+    for wave in "ab":
+        for n in "123":
+            file(table({f"S{n}": words(f"{wave}{n}-")}), f"inbox/S{n}.csv")
+        lab(f"{LOAD} inbox --new-subjects")
+        shutil.copytree(tmp_path / "inbox", tmp_path / wave)
+    file(table({"S2": ["edited", *words("a2-")[1:]]}), "a/S2.csv")
+    assert "inbox" not in lab(f"{LOAD} a/S2.csv --append --replace", fails=True)
+    lab(f"{LOAD} a --append --replace")
+    assert counted(lab) == "a1-0 a3-0 b1-0 b2-0 b3-0 edited"
+
+
 def test_a_mistyped_id_may_be_mended_on_its_sheet(lab, file):
     for subject in ("S3", "S4"):
         file(table({subject: words("w")}))
