@@ -22,6 +22,8 @@ _ENVIRONMENT = {
     # Else loky takes MeCab's mapped dictionary for a leak, and restarts the worker.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
 }
+# Seconds of work beside which starting a worker anew costs little.
+_LONG_CALL = 2
 
 
 def parallel_map(
@@ -57,15 +59,17 @@ def call_capped(function: Callable[..., Result], *arguments: object, memory: int
     """Call native code that may take any memory, or abort. Either raises `MemoryError`.
 
     `memory` is in bytes. The function must release the GIL, so that its worker can watch itself.
-    That worker stays for some seconds, for the next call.
+    After a quick call the worker stays for the next. After a long one it goes, with its memory.
     """
     from loky import get_reusable_executor
 
+    # If an idle worker timed out, loky could miss the death of the next one, and wait for ever.
     pool = get_reusable_executor(
-        1, initializer=_cap_memory, initargs=(os.getpid(), memory), env=_ENVIRONMENT
+        1, timeout=None, initializer=_start_quietly, initargs=(os.getpid(),), env=_ENVIRONMENT
     )
+    started = time.monotonic()
     try:
-        future: Future[Result] = pool.submit(function, *arguments)
+        future: Future[Result] = pool.submit(_watched, memory, function, *arguments)
         # Once polars has set its signal handler, Ctrl-C does not end a wait that has no timeout.
         while not future.done():
             wait([future], timeout=0.1)
@@ -75,22 +79,37 @@ def call_capped(function: Callable[..., Result], *arguments: object, memory: int
     except KeyboardInterrupt:
         pool.shutdown(kill_workers=True)
         raise
+    finally:
+        if time.monotonic() - started > _LONG_CALL:
+            pool.shutdown()
 
 
-def _cap_memory(parent: int, memory: int) -> None:
-    """By watching, since macOS and Windows have no limit that Python can set."""
+def _start_quietly(parent: int) -> None:
+    _follow_parent(parent)
+    # An abort prints a native backtrace, which would bury our message.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+
+
+def _watched(memory: int, function: Callable[..., Result], *arguments: object) -> Result:
+    """Ends the process if the call passes `memory`. macOS and Windows have no such limit to set."""
     import psutil
+
+    is_done = threading.Event()
 
     def watch() -> None:
         process = psutil.Process()
-        while process.memory_info().rss <= memory:
-            time.sleep(0.01)
-        os._exit(1)
+        while not is_done.wait(0.01):
+            if process.memory_info().rss > memory:
+                os._exit(1)
 
-    _follow_parent(parent)
-    threading.Thread(target=watch, daemon=True).start()
-    # An abort prints a native backtrace, which would bury our message.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        return function(*arguments)
+    finally:
+        # The worker must not end while it sends the result: the parent would wait for the rest.
+        is_done.set()
+        watcher.join()
 
 
 @contextmanager
