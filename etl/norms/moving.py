@@ -47,9 +47,10 @@ def follow_folders(
         same = [batch for batch, path in places.items() if holds(path, batch)]
         if 2 * len(same) < len(places) or not _are_telling(same):
             continue
+        is_edited_copy = with_copies and len(same) < len(places)
         for batch, path in places.items():
             is_gone = loads[batch.path] > number or not batch.path.exists()
-            if is_gone or (with_copies and batch not in same):
+            if is_gone or is_edited_copy:
                 move(warehouse, batch, path)
                 free.discard(path)
 

@@ -160,6 +160,16 @@ def test_a_wave_that_made_way_for_the_next_is_corrected_in_its_new_folder(lab, f
     assert counted(lab) == "a1-0 a3-0 b1-0 b2-0 b3-0 edited"
 
 
+def test_the_folder_that_a_corrected_copy_was_made_from_does_not_count_again(lab, file, tmp_path):
+    for n in range(3):
+        file(judged({f"J{n}": {n}}), f"raw/J{n}.csv")
+    lab(f"{JUDGE} raw")
+    shutil.copytree(tmp_path / "raw", tmp_path / "clean")
+    file(judged({"J1": {1, 5, 6}}), "clean/J1.csv")
+    lab(f"{JUDGE} clean --append --replace")
+    assert "batch J1" in lab(f"{JUDGE} raw --append", fails=True)
+
+
 def test_a_mistyped_id_may_be_mended_on_its_sheet(lab, file):
     for subject in ("S3", "S4"):
         file(table({subject: words("w")}))
