@@ -15,15 +15,12 @@ bench: .venv/installed-bench
 docs: .venv/installed-product
 	$(BIN)/python docs/generate.py
 
-# mypy finds `kotokura.*` through a folder of links, since the folders install under that name.
 lint: .venv/installed-test .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	mkdir -p build/typed/kotokura
-	for folder in cli etl sql warehouse; do ln -sfn ../../../$$folder build/typed/kotokura/$$folder; done
-	MYPYPATH=build/typed $(BIN)/mypy -p kotokura
+	$(BIN)/mypy
 	$(BIN)/sqlfluff lint --processes 0 sql
-	PYTHONPATH=build/typed $(BIN)/lint-imports
+	$(BIN)/lint-imports
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

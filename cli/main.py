@@ -12,7 +12,7 @@ from kotokura.cli.failures import message_for
 from kotokura.cli.groups import app
 from kotokura.cli.interrupts import EXIT_CODE
 from kotokura.cli.messages import note
-from kotokura.warehouse import KotokuraWarning
+from kotokura.warehouse import KotokuraWarning, advice
 
 for module in pkgutil.iter_modules(commands.__path__):
     import_module(f"{commands.__name__}.{module.name}")
@@ -27,7 +27,8 @@ def main() -> None:
     warnings.simplefilter("always", KotokuraWarning)
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     try:
-        app()
+        with advice.audience(is_command_line=True):
+            app()
     except Exception as error:
         # DuckDB puts an error of its own around Ctrl-C, or in its place.
         is_wrapped = isinstance(error.__cause__ or error.__context__, KeyboardInterrupt)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from kotokura.etl.progress import Progress
+from kotokura.etl.running.progress import Progress
 from kotokura.warehouse import Outcome
 from kotokura.warehouse.errors import listed
 

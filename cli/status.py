@@ -8,7 +8,7 @@ from typing import Any
 
 from kotokura.cli.messages import printable
 from kotokura.cli.printing import print_table, print_wrapped
-from kotokura.etl import rules
+from kotokura.etl.running import rules
 from kotokura.warehouse import Warehouse, catalogue, definitions, erasing, schema
 from kotokura.warehouse.errors import listed
 from kotokura.warehouse.reuse import rules_in

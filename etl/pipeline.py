@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from kotokura.etl import rules
 from kotokura.etl.analogy.finding import find_pairs, what_is_needed
 from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, Method, PairSettings
 from kotokura.etl.corpus.changes import WARNING
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import Corpus
-from kotokura.etl.progress import Progress, silent
+from kotokura.etl.running import rules
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
 from kotokura.etl.vectors.train import train
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse

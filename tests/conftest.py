@@ -9,7 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from kotokura.warehouse import Warehouse
+from kotokura.warehouse import Warehouse, advice
 
 # No test may reach the real dump or a model hub, whatever it runs.
 os.environ["KOTOKURA_WIKIPEDIA_URL"] = "http://127.0.0.1:9/none"
@@ -17,6 +17,13 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ.pop("KOTOKURA_DB", None)
 
 COMMAND = Path(sys.executable).with_name("kotokura")
+
+
+@pytest.fixture(autouse=True)
+def audience():
+    """Tests of the inner rooms expect the command line's wording. `tests/api` overrides this."""
+    with advice.audience(is_command_line=True):
+        yield
 
 
 @pytest.fixture(scope="session")

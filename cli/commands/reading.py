@@ -70,7 +70,7 @@ def sql(
 ) -> None:
     """Run a read-only SQL query."""
     if query == "-":
-        from kotokura.etl.lines import Lines
+        from kotokura.etl.reading.lines import Lines
 
         query = "".join(Lines(sys.stdin.buffer, "The query"))
     with target.read() as warehouse:

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from kotokura.etl.analogy import methods, ranking
 from kotokura.etl.analogy.ranking import TOP, Floats, Ints
 from kotokura.etl.analogy.settings import Method
-from kotokura.etl.progress import Progress
+from kotokura.etl.running.progress import Progress
 from kotokura.etl.vectors import storing
 from kotokura.warehouse import Warehouse
 

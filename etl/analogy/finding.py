@@ -6,9 +6,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from kotokura.etl import rules
 from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
 from kotokura.etl.analogy.settings import FEWEST_VERBS, PairSettings
+from kotokura.etl.running import rules
 from kotokura.warehouse import Outcome, Step, Warehouse, definitions
 from kotokura.warehouse.errors import counted
 from kotokura.warehouse.steps import CORPUS

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kotokura.etl import files, limits
 from kotokura.etl.analogy.pair_sets import FileTally, PairSet, check_questions
 from kotokura.etl.analogy.settings import PairFileSettings
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading import files, limits
+from kotokura.etl.reading.lines import Lines
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.cells import read_cells
 from kotokura.etl.tables.columns import Table

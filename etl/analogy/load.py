@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from kotokura.etl import archives, files, rules
 from kotokura.etl.analogy.formats import read_pairs
 from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
 from kotokura.etl.analogy.settings import PairFileSettings
+from kotokura.etl.reading import archives, files
+from kotokura.etl.running import rules
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
 from kotokura.warehouse.errors import counted, listed

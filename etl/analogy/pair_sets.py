@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from kotokura.etl import limits
+from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError, Warehouse
 
 

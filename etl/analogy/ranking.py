@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kotokura.etl.compiling import exact_kernel
+from kotokura.etl.running.compiling import exact_kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]

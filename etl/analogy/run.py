@@ -6,9 +6,10 @@ from itertools import product
 
 import pyarrow as pa
 
-from kotokura.etl import retrievers, rules
 from kotokura.etl.analogy.settings import Method
-from kotokura.etl.progress import Progress, silent
+from kotokura.etl.naming import retrievers
+from kotokura.etl.running import rules
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
 from kotokura.warehouse.catalogue import pair_set_named
 from kotokura.warehouse.errors import counted

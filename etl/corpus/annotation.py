@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from kotokura.etl.archives import Content
 from kotokura.etl.corpus import analyses, aozora, articles, subtitles
 from kotokura.etl.corpus.passages import Start
 from kotokura.etl.corpus.settings import Markup
+from kotokura.etl.reading.archives import Content
 from kotokura.warehouse import KotokuraError
 
 

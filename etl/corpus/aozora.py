@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from kotokura.etl import limits
 from kotokura.etl.corpus import repeats
 from kotokura.etl.corpus.passages import Start, too_long
+from kotokura.etl.reading import limits
 
 # Any edition names its 底本. Aozora's colophon goes on with an indented date, or with who typed it.
 _SIGNS = re.compile(

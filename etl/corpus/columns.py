@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kotokura.etl.corpus.settings import CorpusSettings
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.warehouse import KotokuraError
 
 _TEXT = ("text", "本文", "テキスト", "content", "body", "sentence", "文", "原文文字列")

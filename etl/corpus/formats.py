@@ -7,8 +7,6 @@ from itertools import chain
 from pathlib import PurePath
 from typing import BinaryIO
 
-from kotokura.etl import archives, files, limits
-from kotokura.etl.archives import Content
 from kotokura.etl.corpus import annotation, records, tables, wikis
 from kotokura.etl.corpus.annotation import head_of
 from kotokura.etl.corpus.inventory import Inventory, Reading
@@ -21,8 +19,10 @@ from kotokura.etl.corpus.passages import (
     too_long,
 )
 from kotokura.etl.corpus.settings import CorpusSettings
-from kotokura.etl.lines import Lines
-from kotokura.etl.records import is_json
+from kotokura.etl.reading import archives, files, limits
+from kotokura.etl.reading.archives import Content
+from kotokura.etl.reading.lines import Lines
+from kotokura.etl.reading.records import is_json
 from kotokura.warehouse import KotokuraError
 
 # Aozora Bunko packs a work's illustrations beside its text.

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from kotokura.etl.decoding import UTF8
+from kotokura.etl.reading.decoding import UTF8
 from kotokura.warehouse.errors import counted, listed
 
 _NOTES_SHOWN = 10

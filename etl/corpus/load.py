@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from kotokura.etl import limits, rules
 from kotokura.etl.corpus import formats, glimpse, sources, text
 from kotokura.etl.corpus.changes import Change, Changes
 from kotokura.etl.corpus.inventory import Inventory
@@ -16,10 +15,12 @@ from kotokura.etl.corpus.passages import Passage
 from kotokura.etl.corpus.settings import WIKIPEDIA_PAGES, CorpusSettings
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
 from kotokura.etl.corpus.vocabulary import Vocabulary
-from kotokura.etl.files import opened, source_of
-from kotokura.etl.lines import Lines
-from kotokura.etl.progress import Progress, silent
-from kotokura.etl.workers import parallel_map
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.files import opened, source_of
+from kotokura.etl.reading.lines import Lines
+from kotokura.etl.running import rules
+from kotokura.etl.running.progress import Progress, silent
+from kotokura.etl.running.workers import parallel_map
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
 from kotokura.warehouse.errors import counted
 from kotokura.warehouse.steps import CORPUS

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable, Iterator
 
-from kotokura.etl import limits
+from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError
 
 _NOT_PROSE = (

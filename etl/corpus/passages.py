@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, islice
 from typing import NamedTuple, TypeVar
 
-from kotokura.etl import limits
+from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError
 
 T = TypeVar("T")

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kotokura.etl.archives import Content
 from kotokura.etl.corpus.columns import no_text_column, text_column, title_column
 from kotokura.etl.corpus.inventory import Reading
 from kotokura.etl.corpus.markup import unescape
 from kotokura.etl.corpus.passages import Passage, document
 from kotokura.etl.corpus.settings import CorpusSettings
-from kotokura.etl.lines import Lines
-from kotokura.etl.records import records
+from kotokura.etl.reading.archives import Content
+from kotokura.etl.reading.lines import Lines
+from kotokura.etl.reading.records import records
 from kotokura.warehouse import KotokuraError
 
 _ONE_TEXT = (
@@ -119,7 +119,7 @@ def strings(lines: Lines) -> Iterator[Passage]:
 def parquet(content: Content, settings: CorpusSettings, reading: Reading) -> Iterator[Passage]:
     import pyarrow as pa
 
-    from kotokura.etl.parquet import ParquetReader
+    from kotokura.etl.reading.parquet import ParquetReader
 
     try:
         file = ParquetReader(content.stream, content.name)

@@ -13,8 +13,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any, BinaryIO
 from urllib.parse import quote, urlsplit
 
-from kotokura.etl.files import files_in
-from kotokura.etl.streams import stream_of
+from kotokura.etl.reading.files import files_in
+from kotokura.etl.reading.streams import stream_of
 from kotokura.warehouse import KotokuraError, Source
 
 WIKIPEDIA = "wikipedia"

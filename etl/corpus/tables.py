@@ -11,7 +11,7 @@ from kotokura.etl.corpus.columns import text_column, title_column
 from kotokura.etl.corpus.inventory import Reading
 from kotokura.etl.corpus.passages import Passage, documents, first_few
 from kotokura.etl.corpus.settings import CorpusSettings
-from kotokura.etl.files import plain_name
+from kotokura.etl.reading.files import plain_name
 from kotokura.warehouse import KotokuraError
 
 Row = tuple[int, list[str]]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
-from kotokura.etl import limits
+from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError
 
 # Controls, zero-width and direction marks, variation selectors, and halves of surrogate pairs.

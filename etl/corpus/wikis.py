@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from kotokura.etl.corpus import markup
 from kotokura.etl.corpus.passages import Passage, document
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading.lines import Lines
 from kotokura.warehouse import KotokuraError
 
 

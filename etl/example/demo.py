@@ -11,9 +11,9 @@ from kotokura.etl.example.text import generate_text
 from kotokura.etl.example.world import World
 from kotokura.etl.norms import sheets
 from kotokura.etl.norms.load import load_norms
-from kotokura.etl.progress import Progress, silent
 from kotokura.etl.retrieval.lexicons import load_lexicon
 from kotokura.etl.retrieval.run import run_retrieval
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse
 
 STUDY = "generated"

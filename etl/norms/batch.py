@@ -6,11 +6,11 @@ from typing import Literal, SupportsInt
 
 import polars as pl
 
-from kotokura.etl import limits
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms.layout import Layout
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.norms.subjects import Codes
+from kotokura.etl.reading import limits
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.grid import check_size
 from kotokura.etl.tables.keying import keys_of

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from itertools import groupby
 from shlex import quote
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms import namesakes, numbering, personal, prompts, subjects
 from kotokura.etl.norms.layout import Layout, Question, columns_of
 from kotokura.etl.norms.platforms import Headers

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from kotokura.etl import files
 from kotokura.etl.norms import rosters
 from kotokura.etl.norms.batch import Batch
 from kotokura.etl.norms.matching import LIKELY, Match, match
@@ -17,6 +16,7 @@ from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import Codes, is_personal
 from kotokura.etl.norms.succession import Succession, are_another_wave
+from kotokura.etl.reading import files
 from kotokura.warehouse import KotokuraError, Warehouse
 from kotokura.warehouse.errors import listed
 

@@ -5,7 +5,6 @@ from dataclasses import replace as changed
 from functools import cache, partial
 from pathlib import Path
 
-from kotokura.etl import files, rules
 from kotokura.etl.norms import exclusions, moving, remarks, rosters, stimuli, storing, studies
 from kotokura.etl.norms.batch import NoAnswersError
 from kotokura.etl.norms.layout import Layout
@@ -15,7 +14,9 @@ from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import NormSettings, WeightKind
 from kotokura.etl.norms.subjects import Codes
 from kotokura.etl.norms.succession import Succession
-from kotokura.etl.progress import Progress, silent
+from kotokura.etl.reading import files
+from kotokura.etl.running import rules
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse, reuse
 from kotokura.warehouse.errors import counted, listed
 from kotokura.warehouse.steps import Input

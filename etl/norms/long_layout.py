@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import polars as pl
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms import personal, subjects
 from kotokura.etl.norms.layout import Layout, Shape, columns_of
 from kotokura.etl.norms.settings import WeightKind

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from kotokura.etl import files
 from kotokura.etl.norms.rosters import Overlap, Roster, Twin
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import is_anonymous, is_personal
+from kotokura.etl.reading import files
 
 # Judges agree far more often than writers do, so each of these has two values.
 # With this share of their answers again, subjects of the same ids may well be the same people.

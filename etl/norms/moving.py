@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 
-from kotokura.etl import files
 from kotokura.etl.norms.matching import TELLING
 from kotokura.etl.norms.rosters import Roster
+from kotokura.etl.reading import files
 from kotokura.warehouse import Warehouse
 
 

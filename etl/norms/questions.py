@@ -11,7 +11,7 @@ from itertools import zip_longest
 from shlex import quote
 from typing import Self
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms import numbering, prompts
 from kotokura.etl.norms.layout import Question
 from kotokura.etl.norms.personal import is_about_person

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from kotokura.etl import files
-from kotokura.etl.archives import is_about
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms import (
     answers,
     counts,
@@ -26,6 +24,8 @@ from kotokura.etl.norms.batch import Batch, NoAnswersError
 from kotokura.etl.norms.layout import Layout
 from kotokura.etl.norms.settings import NormSettings, WeightKind
 from kotokura.etl.norms.stimuli import Stimuli
+from kotokura.etl.reading import files
+from kotokura.etl.reading.archives import is_about
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import keys_of

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kotokura.etl import files
 from kotokura.etl.norms.ledger import Ledger
 from kotokura.etl.norms.subjects import Codes, is_personal
 from kotokura.etl.norms.succession import Succession
+from kotokura.etl.reading import files
 from kotokura.warehouse.errors import listed
 
 

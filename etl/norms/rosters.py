@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from kotokura.etl import rules
 from kotokura.etl.norms.batch import Batch
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import Codes, is_anonymous, is_personal
+from kotokura.etl.running import rules
 from kotokura.warehouse import Warehouse
 from kotokura.warehouse.reuse import rules_in
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import polars as pl
 
 from kotokura.etl.norms.settings import Language, SheetSettings
-from kotokura.etl.progress import Progress, silent
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, formulas
 from kotokura.warehouse.drafts import Drafts
 from kotokura.warehouse.errors import counted

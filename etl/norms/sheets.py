@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from kotokura.etl import files
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms import settings as defaults
 from kotokura.etl.norms.design import choose_pairs
 from kotokura.etl.norms.settings import Design, SheetSettings
 from kotokura.etl.norms.sheet_files import saving, wording
 from kotokura.etl.norms.studies import find_study
-from kotokura.etl.progress import Progress, silent
+from kotokura.etl.reading import files
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import first_spellings

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.tables.columns import Table
 
 DROP = "(drop)"

@@ -9,8 +9,6 @@ from pathlib import Path
 
 import polars as pl
 
-from kotokura.etl import files
-from kotokura.etl import rules as versions
 from kotokura.etl.norms import spelling_remarks
 from kotokura.etl.norms.spelling_remarks import Uses
 from kotokura.etl.norms.spelling_rules import (
@@ -23,6 +21,8 @@ from kotokura.etl.norms.spelling_rules import (
     words_in,
 )
 from kotokura.etl.norms.studies import find_study, store_words
+from kotokura.etl.reading import files
+from kotokura.etl.running import rules as versions
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.settings import TableSettings

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from kotokura.etl import files
 from kotokura.etl.norms.settings import NormSettings
+from kotokura.etl.reading import files
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import first_spellings

@@ -15,7 +15,7 @@ from typing import Self
 
 import polars as pl
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms.layout import Layout
 from kotokura.etl.tables.columns import Table
 from kotokura.warehouse import Warehouse

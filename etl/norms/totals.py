@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms.layout import Layout
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.tables.columns import Table

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from kotokura.etl.corpus.markup import strip_html
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms import prompts, subjects
 from kotokura.etl.norms.batch import NoAnswersError, check_answers
 from kotokura.etl.norms.layout import Layout, Question

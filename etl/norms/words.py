@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms.batch import check_answers
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import keys_of

@@ -6,9 +6,10 @@ from typing import Literal
 
 import polars as pl
 
-from kotokura.etl import files, rules
+from kotokura.etl.naming.retrievers import claim_names
+from kotokura.etl.reading import files
 from kotokura.etl.retrieval.terms import content_words
-from kotokura.etl.retrievers import claim_names
+from kotokura.etl.running import rules
 from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import first_spellings, keys_of

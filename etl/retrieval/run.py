@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kotokura.etl import retrievers, rules
-from kotokura.etl.progress import Progress, silent
+from kotokura.etl.naming import retrievers
+from kotokura.etl.running import rules
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
 from kotokura.warehouse.steps import CORPUS, Input
 

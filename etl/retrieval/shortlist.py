@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from kotokura.etl.compiling import exact_kernel
+from kotokura.etl.running.compiling import exact_kernel
 from kotokura.etl.vectors.storing import Floats
 
 RETRIEVED, BLOCK = 1000, 1024

@@ -9,9 +9,9 @@ from typing import BinaryIO
 import polars as pl
 import pyarrow as pa
 
-from kotokura.etl import files, limits
-from kotokura.etl.lines import Lines
-from kotokura.etl.records import is_json, records
+from kotokura.etl.reading import files, limits
+from kotokura.etl.reading.lines import Lines
+from kotokura.etl.reading.records import is_json, records
 from kotokura.etl.tables.delimited import Delimited
 from kotokura.etl.tables.grid import (
     CELLS_PER_BLOCK,
@@ -92,7 +92,7 @@ def _json_cell(value: object) -> str:
 
 
 def _read_parquet(stream: BinaryIO, path: Path, grid: GridBuilder) -> None:
-    from kotokura.etl.parquet import ParquetReader
+    from kotokura.etl.reading.parquet import ParquetReader
 
     try:
         file = ParquetReader(stream, str(path))

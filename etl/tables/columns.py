@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.tables.body import Body
 from kotokura.etl.tables.cells import read_cells
 from kotokura.etl.tables.grid import check_shape

@@ -10,8 +10,8 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kotokura.etl import limits
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.lines import Lines
 from kotokura.etl.tables.dialect import REMARK_SIGNS, dialect_of
 from kotokura.etl.tables.grid import QUOTED_NA, Block, blocks_of, long_row
 from kotokura.etl.tables.markdown import pipe_rows

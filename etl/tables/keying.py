@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 
 # Words take five times the memory as Python strings.
 _WORDS_PER_BLOCK = 100_000

@@ -2,7 +2,7 @@
 
 import re
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 
 NUMERIC_ROLES = ("weight", "out_of", "familiarity")
 

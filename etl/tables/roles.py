@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 
 # Each role's pattern matches a whole key. The role's own name always counts, and comes first.
 Roles = Mapping[str, str]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kotokura.etl.archives import Content
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading.archives import Content
+from kotokura.etl.reading.lines import Lines
 from kotokura.etl.tables.delimited import Delimited
 
 Row = tuple[int, list[str]]

@@ -11,8 +11,8 @@ from typing import BinaryIO, NamedTuple
 import fastexcel
 import pyarrow as pa
 
-from kotokura.etl import limits
-from kotokura.etl.workers import call_capped
+from kotokura.etl.reading import limits
+from kotokura.etl.running.workers import call_capped
 from kotokura.warehouse import KotokuraError
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from kotokura.etl import retrievers
+from kotokura.etl.naming import retrievers
 from kotokura.etl.vectors import storing
 from kotokura.warehouse import KotokuraError, Warehouse
 from kotokura.warehouse.destinations import exporting

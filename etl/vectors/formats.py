@@ -9,9 +9,9 @@ from typing import BinaryIO
 import numpy as np
 import polars as pl
 
-from kotokura.etl import limits
-from kotokura.etl.decoding import UTF8, codec_named, encoding_notes, encoding_of, is_ascii
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.decoding import UTF8, codec_named, encoding_notes, encoding_of, is_ascii
+from kotokura.etl.reading.lines import Lines
 from kotokura.etl.vectors.layout import COUNTS, Layout, layout_of
 from kotokura.etl.vectors.settings import ImportSettings
 from kotokura.etl.vectors.storing import Floats, Rows

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kotokura.etl.compiling import kernel
+from kotokura.etl.running.compiling import kernel
 from kotokura.etl.vectors.lanes import (
     TILE,
     WIDTH,

@@ -13,7 +13,7 @@ from numba.core import cgutils
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
-from kotokura.etl.compiling import intrinsic, kernel
+from kotokura.etl.running.compiling import intrinsic, kernel
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]

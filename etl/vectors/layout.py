@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading.lines import Lines
 from kotokura.warehouse import KotokuraError
 from kotokura.warehouse.errors import counted
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from kotokura.etl import files, rules
-from kotokura.etl.progress import Progress, silent
-from kotokura.etl.retrievers import claim_names
+from kotokura.etl.naming.retrievers import claim_names
+from kotokura.etl.reading import files
+from kotokura.etl.running import rules
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors import formats, gensim_models, locating, storing
 from kotokura.etl.vectors.settings import ImportSettings
 from kotokura.etl.vectors.storing import Rows

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from kotokura.etl import archives, files
+from kotokura.etl.reading import archives, files
 
 # gensim saves large matrices beside its pickle, and as .npz if it compresses the pickle.
 _MATRICES = (".npy", ".npz")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from kotokura.etl import limits
+from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError
 
 Trainer = Literal["batched", "gensim"]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from kotokura.etl.keys import match_key
+from kotokura.etl.naming.keys import match_key
 from kotokura.etl.vectors.settings import MIN_COUNT, TrainingSettings
 from kotokura.warehouse import KotokuraError, Warehouse
 from kotokura.warehouse.errors import counted

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace as changed
 from pathlib import Path
 
-from kotokura.etl import rules
-from kotokura.etl.progress import Progress, silent
-from kotokura.etl.retrievers import claim_names
+from kotokura.etl.naming.retrievers import claim_names
+from kotokura.etl.running import rules
+from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
 from kotokura.warehouse.steps import CORPUS
@@ -44,9 +44,9 @@ def _train(
 ) -> Iterator[str]:
     progress("Preparing to train", 0, None)
     # Imported late, so that reusing a stored model does not wait for gensim and numba.
+    from kotokura.etl.running.workers import parallel_map
     from kotokura.etl.vectors import composition, fitting, storing, subwords
     from kotokura.etl.vectors.training_text import read_training_text
-    from kotokura.etl.workers import parallel_map
 
     seeds = range(settings.seed, settings.seed + settings.seeds)
     names = {

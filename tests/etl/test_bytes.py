@@ -10,8 +10,8 @@ import zlib
 
 import pytest
 
-from kotokura.etl import files
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading import files
+from kotokura.etl.reading.lines import Lines
 from kotokura.warehouse import KotokuraError, Source
 from tests.faults.bombs import xlsx, zstd
 from tests.samples import serving, tar_of, zip_of

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import xlsxwriter
 
-from kotokura.etl.compression import zstd
+from kotokura.etl.reading.compression import zstd
 
 MEGABYTE = 1_000_000
 THESAURUS = [["word", "category"], ["猫", "動物"]]

@@ -104,7 +104,7 @@ def test_weights_that_do_not_fit_in_memory_are_refused(run, monkeypatch, options
 
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "kernels.py").write_text(
-        "from kotokura.etl.compiling import exact_kernel, kernel\n"
+        "from kotokura.etl.running.compiling import exact_kernel, kernel\n"
         "def double(x): return 2 * x\n"
         "print(kernel(double)(1), exact_kernel(double)(2))\n"
     )

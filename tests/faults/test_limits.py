@@ -5,8 +5,8 @@ from functools import cache
 
 import pytest
 
-from kotokura.etl import limits
 from kotokura.etl.analogy.load import load_pairs
+from kotokura.etl.reading import limits
 from kotokura.etl.retrieval.lexicons import load_lexicon
 from kotokura.warehouse import KotokuraError, Warehouse
 from tests.faults.bombs import MEGABYTE, gzipped, ods, parquet, xlsb, xlsx, zstd_of

@@ -10,7 +10,7 @@ import pytest
 # Workers import this module before they start to watch, because their initializer comes from it.
 AS_ON_WINDOWS = """
 import os, time
-from kotokura.etl import workers
+from kotokura.etl.running import workers
 
 first_parent = os.getppid()
 os.getppid = lambda: first_parent

@@ -35,7 +35,7 @@ def test_a_changed_rule_makes_its_pairs_older_until_replace(lab, tmp_path, monke
 
 
 def test_a_step_of_older_rules_still_serves_as_an_input(lab, tmp_path, monkeypatch):
-    from kotokura.etl import rules
+    from kotokura.etl.running import rules
 
     write_inputs(tmp_path)
     lab(f"build text.txt {TRAINING}")

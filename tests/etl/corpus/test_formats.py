@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kotokura.etl import limits
 from kotokura.etl.corpus import formats, markup
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import CorpusSettings
+from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError
 from tests.samples import dump, serving, words_in
 

@@ -4,8 +4,8 @@ import json
 import openpyxl
 import pytest
 
-from kotokura.etl import limits
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.lines import Lines
 from kotokura.etl.tables.cells import read_cells
 from kotokura.etl.tables.rows import text_rows
 from kotokura.etl.tables.settings import TableSettings

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from kotokura.etl import limits
+from kotokura.etl.reading import limits
 from kotokura.etl.tables import delimited, roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.settings import TableSettings

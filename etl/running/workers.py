@@ -8,10 +8,11 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain, islice
 from typing import TypeVar
 
-from kotokura.warehouse import KotokuraError
+from kotokura.warehouse import KotokuraError, advice
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -43,7 +44,7 @@ def parallel_map(
         running: deque[Future[Result]] = deque()
         try:
             for task in chain(first, tasks):
-                running.append(executor.submit(function, task))
+                running.append(executor.submit(_for_same_user(function), task))
                 if len(running) > 2 * workers:
                     yield running.popleft().result()
             while running:
@@ -69,7 +70,7 @@ def call_capped(function: Callable[..., Result], *arguments: object, memory: int
     )
     started = time.monotonic()
     try:
-        future: Future[Result] = pool.submit(_watched, memory, function, *arguments)
+        future: Future[Result] = pool.submit(_watched, memory, _for_same_user(function), *arguments)
         # Once polars has set its signal handler, Ctrl-C does not end a wait that has no timeout.
         while not future.done():
             wait([future], timeout=0.1)
@@ -82,6 +83,11 @@ def call_capped(function: Callable[..., Result], *arguments: object, memory: int
     finally:
         if time.monotonic() - started > _LONG_CALL:
             pool.shutdown()
+
+
+def _for_same_user(function: Callable[..., Result]) -> Callable[..., Result]:
+    """A worker's errors must name options as this process does."""
+    return partial(advice.call_for, advice.is_command_line(), function)
 
 
 def _start_quietly(parent: int) -> None:

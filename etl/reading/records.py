@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from kotokura.etl import limits
-from kotokura.etl.lines import Lines
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.lines import Lines
 from kotokura.warehouse import KotokuraError
 
 _BLOCK = 1_000_000

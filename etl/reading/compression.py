@@ -14,8 +14,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, BinaryIO, cast
 
-from kotokura.etl import limits
-from kotokura.etl.streams import chunks_of, peek, stream_of
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.streams import chunks_of, peek, stream_of
 from kotokura.warehouse import KotokuraError
 
 if sys.version_info >= (3, 14):

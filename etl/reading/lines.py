@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from typing import BinaryIO
 
-from kotokura.etl import limits
-from kotokura.etl.decoding import codec_named, encoding_notes, encoding_of, is_ascii
-from kotokura.etl.streams import chunks_of, stream_of
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.decoding import codec_named, encoding_notes, encoding_of, is_ascii
+from kotokura.etl.reading.streams import chunks_of, stream_of
 from kotokura.warehouse import KotokuraError
 
 _HEAD_BYTES = 1 << 16

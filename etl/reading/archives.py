@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import PurePath, PurePosixPath
 from typing import Any, BinaryIO, Literal, NamedTuple, Self, cast
 
-from kotokura.etl import limits
-from kotokura.etl.compression import check_expansion, decompressed, reading
-from kotokura.etl.streams import chunks_of, peek, seekable, stream_of
+from kotokura.etl.reading import limits
+from kotokura.etl.reading.compression import check_expansion, decompressed, reading
+from kotokura.etl.reading.streams import chunks_of, peek, seekable, stream_of
 from kotokura.warehouse import KotokuraError
 
 # A `document` is a word processor's file or an e-book. `plain` is all else: text, mostly.

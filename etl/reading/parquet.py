@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from kotokura.etl import compression, limits, thrift
+from kotokura.etl.reading import compression, limits, thrift
 from kotokura.warehouse import KotokuraError
 
 _BATCH_BYTES = 16_000_000

@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import BinaryIO, cast
 
-from kotokura.etl import archives, compression
-from kotokura.etl.archives import Content, is_about, is_hidden
-from kotokura.etl.compression import reading as reading
+from kotokura.etl.reading import archives, compression
+from kotokura.etl.reading.archives import Content, is_about, is_hidden
+from kotokura.etl.reading.compression import reading as reading
 from kotokura.warehouse import KotokuraError, Source
 from kotokura.warehouse.errors import listed
 

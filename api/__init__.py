@@ -1,0 +1,1 @@
+"""One function per command. Heavy imports wait inside the functions."""

@@ -1,0 +1,1 @@
+"""From a path to bytes, lines and records: archives, compression, encodings and limits."""

@@ -1,0 +1,1 @@
+"""What every step needs to run: workers, compiled kernels, progress and rule versions."""

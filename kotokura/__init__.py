@@ -1,0 +1,1 @@
+"""A DuckDB warehouse that shows where word vectors fail and why."""
