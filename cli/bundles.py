@@ -1,34 +1,39 @@
-"""Lets commands share a group of options: a function whose parameters are the options."""
+"""Lets commands share a group of options, which is called a bundle here.
+
+A bundle is a function whose parameters are the options. With `@bundled(table=options.table)`, a
+command shows those options in place of its parameter `table`, and gets what the bundle returns.
+"""
 
 import inspect
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+Command = Callable[..., None]
+# What most bundles return: their options, as keyword arguments for a function of the API.
+Arguments = dict[str, Any]
 
-def bundled(
-    **makers: Callable[..., object],
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Replace each named parameter of a command by the options of the function that makes it."""
-    options = {name: inspect.signature(maker).parameters for name, maker in makers.items()}
 
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        shown = {
-            each.name: each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-            for own in inspect.signature(command).parameters.values()
-            for each in (options[own.name].values() if own.name in makers else [own])
-        }
-        kept = inspect.signature(command).parameters.keys() - makers.keys()
+def bundled(**bundles: Callable[..., object]) -> Callable[[Command], Command]:
+    options_of = {name: inspect.signature(bundle).parameters for name, bundle in bundles.items()}
+
+    def decorate(command: Command) -> Command:
+        own = inspect.signature(command).parameters
+        shown: dict[str, inspect.Parameter] = {}
+        for name, parameter in own.items():
+            shown |= options_of.get(name, {name: parameter})
 
         @wraps(command)
         def run(**given: Any) -> None:
-            made = {
-                name: makers[name](**{key: given[key] for key in options[name]}) for name in makers
-            }
-            command(**{key: given[key] for key in kept}, **made)
+            arguments = {name: given[name] for name in own if name not in bundles}
+            for name, bundle in bundles.items():
+                arguments[name] = bundle(**{option: given[option] for option in options_of[name]})
+            command(**arguments)
 
-        run.__signature__ = inspect.Signature(list(shown.values()))  # type: ignore[attr-defined]
-        run.__annotations__ = {name: each.annotation for name, each in shown.items()}
+        # typer makes the options from the signature and the annotations.
+        keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in shown.values()]
+        run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in keywords}
         return run
 
     return decorate

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+import kotokura
+
 app = typer.Typer(
     help="Shows where word vectors fail and why.\n\n"
     "Start with `kotokura demo`, or `kotokura build SOURCE` on your own text.",
@@ -26,9 +28,7 @@ app.add_typer(sheets, name="sheets")
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        from importlib.metadata import version
-
-        print(f"kotokura {version('kotokura')}")
+        print(f"kotokura {kotokura.__version__}")
         raise typer.Exit
 
 

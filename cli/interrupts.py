@@ -12,10 +12,10 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from kotokura.warehouse import scratch
+from kotokura.warehouse import scratch, storage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -32,8 +32,6 @@ def interruptible(connection: DuckDBPyConnection, *, is_read_only: bool) -> Iter
 
     From the signal on, every query in the block is stopped. Closing rolls back what is left open.
     """
-    import duckdb
-
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -60,9 +58,7 @@ def interruptible(connection: DuckDBPyConnection, *, is_read_only: bool) -> Iter
             try:
                 yield
             except BaseException:
-                # DuckDB's other threads may still be at work. This waits for them while watched.
-                with suppress(duckdb.Error):
-                    connection.execute("SELECT 1")
+                storage.wait_until_idle(connection)  # Here, a signal can still end the wait.
                 raise
     finally:
         if signalled.is_set():

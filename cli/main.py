@@ -8,11 +8,11 @@ import warnings
 from importlib import import_module
 
 from kotokura.cli import commands
-from kotokura.cli.failures import message_for
 from kotokura.cli.groups import app
 from kotokura.cli.interrupts import EXIT_CODE
 from kotokura.cli.messages import note
 from kotokura.warehouse import KotokuraWarning, advice
+from kotokura.warehouse.failures import message_for
 
 for module in pkgutil.iter_modules(commands.__path__):
     import_module(f"{commands.__name__}.{module.name}")

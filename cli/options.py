@@ -1,5 +1,6 @@
 """Options that several commands share. Each function here is a bundle: see `bundles`."""
 
+import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -8,11 +9,11 @@ from typing import Annotated
 
 import typer
 
-from kotokura.cli.failures import advising_upgrade, explained
+from kotokura.cli.bundles import Arguments
 from kotokura.cli.interrupts import interruptible
-from kotokura.etl.tables.settings import TableSettings
-from kotokura.warehouse import KotokuraError, Warehouse
-from kotokura.warehouse.catalogue import Filters
+from kotokura.warehouse import Warehouse
+from kotokura.warehouse.failures import advising_upgrade, explained
+from kotokura.warehouse.warehouse import MOST_THREADS
 
 DEFAULT_DB = Path("kotokura.duckdb")
 
@@ -71,7 +72,7 @@ class Target:
 Threads = Annotated[
     int | None,
     typer.Option(
-        min=1, max=4096, help="Cores to use. All if not given.", rich_help_panel="Resources"
+        min=1, max=MOST_THREADS, help="Cores to use. All if not given.", rich_help_panel="Resources"
     ),
 ]
 Memory = Annotated[
@@ -86,8 +87,6 @@ Memory = Annotated[
 
 def target(db: Database = DEFAULT_DB, threads: Threads = None, memory: Memory = None) -> Target:
     if threads:
-        import os
-
         # These libraries size their pools when they are first imported, which is later.
         for library in ("POLARS_MAX", "OMP_NUM", "OPENBLAS_NUM"):
             os.environ[f"{library}_THREADS"] = str(threads)
@@ -100,8 +99,8 @@ def filters(
     method: Annotated[str | None, typer.Option(help="Only this analogy method.")] = None,
     study: Annotated[str | None, typer.Option(help="Only this study.")] = None,
     relation: Annotated[str | None, typer.Option(help="Only this relation.")] = None,
-) -> Filters:
-    return Filters(model, pair_set, method, study, relation)
+) -> Arguments:
+    return locals()
 
 
 def table(
@@ -126,11 +125,5 @@ def table(
         typer.Option(help="The sheet to read, if a workbook has several.", rich_help_panel="Table"),
     ] = None,
     encoding: Encoding = None,
-) -> TableSettings:
-    pairs = [each.partition("=") for each in column or []]
-    for role, sign, name in pairs:
-        if not (sign and name.strip()):
-            raise KotokuraError(f"Write --column as ROLE=HEADER, such as weight=3, not {role}.")
-    return TableSettings(
-        tuple((role.strip().lower(), name) for role, _, name in pairs), header, sheet, encoding
-    )
+) -> Arguments:
+    return locals()

@@ -1,6 +1,6 @@
 """Chains the steps of the negation study."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from kotokura.etl.analogy.finding import find_pairs, what_is_needed
 from kotokura.etl.analogy.run import run_analogies
@@ -15,6 +15,9 @@ from kotokura.etl.vectors.train import train
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse
 from kotokura.warehouse.catalogue import pair_set_named
 
+# Called with the outcomes of each stage of a longer job, as soon as they are stored.
+StageListener = Callable[[list[Outcome]], None]
+
 
 def load_corpus(
     warehouse: Warehouse,
@@ -25,7 +28,7 @@ def load_corpus(
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> list[Outcome]:
-    """Store the text and the pair sets found in it; or neither, if negation has too few pairs."""
+    """Store the text and the pair sets found in it. With too few negation pairs, store nothing."""
     settings = PairSettings(corpus.verbs or VERBS, corpus.min_count)
     with warehouse.transaction():
         text = load_text(
@@ -60,22 +63,36 @@ def build(
     replace: bool = False,
     scheduler: str | None = None,
     progress: Progress = silent,
-) -> Iterator[list[Outcome]]:
-    """Load, train and ask, yielding after each. Negation is always asked, by 3cosadd."""
+    on_stage: StageListener | None = None,
+) -> list[list[Outcome]]:
+    """Load, train and ask, and return each stage's outcomes. It always asks negation by 3cosadd."""
     known = [*rules.inflections(), *warehouse.column("SELECT pair_set FROM pair_sets")]
     pair_sets = [each if each == "all" else pair_set_named(each, known) for each in pair_sets]
-    yield load_corpus(
-        warehouse,
-        corpus,
-        fewest_pairs=FEWEST_VERBS,
-        replace=replace,
-        scheduler=scheduler,
-        progress=progress,
-    )
-    yield [
-        train(warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress)
-    ]
     asked = [] if "all" in pair_sets else [NEGATION, *pair_sets]
-    yield run_analogies(
-        warehouse, [name], asked, [Method.ADD, *methods], replace=replace, progress=progress
+    stages = []
+
+    def finish(outcomes: list[Outcome]) -> None:
+        stages.append(outcomes)
+        if on_stage:
+            on_stage(outcomes)
+
+    finish(
+        load_corpus(
+            warehouse,
+            corpus,
+            fewest_pairs=FEWEST_VERBS,
+            replace=replace,
+            scheduler=scheduler,
+            progress=progress,
+        )
     )
+    model = train(
+        warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress
+    )
+    finish([model])
+    finish(
+        run_analogies(
+            warehouse, [name], asked, [Method.ADD, *methods], replace=replace, progress=progress
+        )
+    )
+    return stages

@@ -1,1 +1,1 @@
-"""Chooses and words the results, once for the terminal, the page and Python."""
+"""Chooses and words the results. The terminal, the page and notebooks all show these objects."""

@@ -29,10 +29,13 @@ class Placeholder(str):
 
 
 FILE = Placeholder("FILE")
+FOLDER = Placeholder("FOLDER")
 HEADER = Placeholder("HEADER")
 NAME = Placeholder("NAME")
+PATH = Placeholder("PATH")
 SOURCE = Placeholder("SOURCE")
 VALUE = Placeholder("VALUE")
+WORD = Placeholder("WORD")
 
 
 def is_command_line() -> bool:
@@ -77,7 +80,10 @@ def command(name: str, /, *arguments: str, **values: object) -> str:
 def command_text(name: str, /, *arguments: str, **values: object) -> str:
     options = [option(**values)] if values else []
     if _is_command_line:
-        return " ".join(["kotokura", name, *map(shlex.quote, arguments), *options])
+        return " ".join(["kotokura", name, *map(_quoted, arguments), *options])
+    if name == "report":
+        # In Python, `kotokura.report` is a package. Two functions do that command's work.
+        name = "table" if arguments else "findings"
     inside = ", ".join(["warehouse", *map(repr, arguments), *options])
     return f"{_function(name)}({inside})"
 
@@ -118,4 +124,9 @@ def _typed(name: str, value: object) -> Iterator[str]:
             yield from _typed(name, each)
     else:
         yield _flag(name)
-        yield f"{value:g}" if isinstance(value, float) else shlex.quote(str(value))
+        yield f"{value:g}" if isinstance(value, float) else _quoted(str(value))
+
+
+def _quoted(word: str) -> str:
+    """Quoted for a shell. `shlex` alone would also quote every word that is not ASCII."""
+    return word if word.isalnum() else shlex.quote(word)

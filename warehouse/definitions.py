@@ -18,6 +18,8 @@ from importlib.resources.abc import Traversable
 _CREATE = re.compile(r"((?:^--.*\n)+)CREATE (?:OR REPLACE )?(TABLE|VIEW|MACRO) (\w+)", re.M)
 _TAG = re.compile(r"^-- @(\w+) ?(.*)\n", re.M)
 _COLUMN = re.compile(r"^([a-z_0-9]+): ", re.M)
+_NAME_IN_USE = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(")
+_INTERVAL_ENDS = {"low": "Lower", "high": "Upper"}
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Definition:
 
     def describe(self, column: str) -> str | None:
         measure, _, end = column.rpartition("_")
-        if end in ("low", "high"):
-            return f"{'Lower' if end == 'low' else 'Upper'} end of the 95% interval of {measure}."
+        if end in _INTERVAL_ENDS:
+            return f"{_INTERVAL_ENDS[end]} end of the 95% interval of {measure}."
         return self.columns.get(column) or _glossary().get(column)
 
 
@@ -64,13 +66,13 @@ def migrations() -> tuple[str, ...]:
 
 
 def tables(after: int = 0) -> list[Definition]:
-    """Those made by the migrations after this version."""
+    """The tables that the migrations after this version create. By default, all."""
     return [table for migration in migrations()[after:] for table in _parse(migration)]
 
 
 @cache
 def tables_of_facts() -> tuple[str, ...]:
-    """Every row of these carries a `step_id`. The others describe the file itself."""
+    """The tables whose rows carry a `step_id`. The others describe the file itself."""
     return tuple(table.name for table in tables() if not table.name.startswith("schema_"))
 
 
@@ -85,19 +87,17 @@ def by_name(folder: str) -> dict[str, Definition]:
 def _mentions() -> dict[str, list[str]]:
     """For each view and macro, the others that it uses."""
     found = by_name("macros") | by_name("views")
-    mentions = re.compile(r"\b(?:FROM|JOIN)\s+(\w+)|(\w+)\(")
-    return {
-        name: sorted(
-            {a or b for a, b in mentions.findall(re.sub(r"--.*", "", definition.sql))}
-            & found.keys() - {name}
-        )
-        for name, definition in found.items()
-    }
+    mentions = {}
+    for name, definition in found.items():
+        code = re.sub(r"--.*", "", definition.sql)
+        used = {table or function for table, function in _NAME_IN_USE.findall(code)}
+        mentions[name] = sorted(used.intersection(found) - {name})
+    return mentions
 
 
 @cache
 def views_and_macros() -> tuple[Definition, ...]:
-    """Each one after those that it mentions."""
+    """In an order for creating them: each comes after those that it uses."""
     found = by_name("macros") | by_name("views")
     return tuple(found[name] for name in TopologicalSorter(_mentions()).static_order())
 

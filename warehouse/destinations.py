@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from kotokura.warehouse.advice import option
 from kotokura.warehouse.drafts import Drafts
 from kotokura.warehouse.errors import KotokuraError, listed
 from kotokura.warehouse.warehouse import Warehouse
@@ -20,7 +21,7 @@ RECEIPTS = ".kotokura-exports"
 
 @contextmanager
 def exporting(warehouse: Warehouse, folder: Path, *, replace: bool) -> Iterator[Drafts]:
-    """All drafts take their places at the end, or none does."""
+    """Write to drafts inside the block. At its end all become the real files, or none does."""
     with Drafts(folder) as drafts:
         yield drafts
         written = drafts.written()
@@ -56,7 +57,7 @@ def _protect_users_files(paths: list[Path]) -> None:
         raise KotokuraError(
             f"{listed(foreign)}: this is there already, and is not an untouched earlier export."
             " Nothing was written. Write to another place, or move it away. Only if you need"
-            " nothing in it, --replace overwrites it."
+            f" nothing in it, {option(replace=True)} overwrites it."
         )
 
 

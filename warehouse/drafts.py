@@ -1,4 +1,4 @@
-"""Files that are written out of sight, and take their places only when all of them are whole."""
+"""Files that are written in a scratch folder, and moved into place when all are complete."""
 
 import os
 import shutil
@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
+from kotokura.warehouse.advice import option_name
 from kotokura.warehouse.errors import KotokuraError
 from kotokura.warehouse.scratch import Scratch
 
@@ -45,7 +46,7 @@ class Drafts:
     def publish(self) -> None:
         for path, draft in self.written().items():
             if path.exists():
-                # Else there is nothing to lose, and thousands of sheets need not wait for the disk.
+                # Wait for the disk only where a crash could lose an older file. It is slow.
                 with draft.open("r+b") as file:
                     os.fsync(file.fileno())
                 shutil.copymode(path, draft)
@@ -60,7 +61,9 @@ class Drafts:
                 each.mkdir(exist_ok=True)
                 self._tidying.callback(_remove_if_empty, each)
             elif not each.is_dir():
-                raise KotokuraError(f"{each} is a file, not a folder. Choose another --to.")
+                raise KotokuraError(
+                    f"{each} is a file, not a folder. Choose another {option_name('to')}."
+                )
 
 
 def _remove_if_empty(folder: Path) -> None:

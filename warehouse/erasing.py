@@ -12,6 +12,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kotokura.warehouse.advice import command
 from kotokura.warehouse.drafts import copy_owner
 from kotokura.warehouse.errors import KotokuraWarning
 from kotokura.warehouse.quoting import identifier, literal
@@ -30,7 +31,7 @@ def is_pending(connection: DuckDBPyConnection) -> bool:
 
 
 def erase(connection: DuckDBPyConnection, path: Path, scratch: Path) -> None:
-    """Close the connection next. If the job cannot be done, it warns and stays noted."""
+    """The caller must close the connection next. A failure warns, and leaves the job pending."""
     import duckdb
 
     try:
@@ -75,7 +76,7 @@ def _swap(connection: DuckDBPyConnection, copy: Path, path: Path) -> None:
 def _warn(path: Path, cause: str) -> None:
     warnings.warn(
         f"What was dropped is gone from every table, but is still in the bytes of {path}: {cause}."
-        " Mend that and run `kotokura upgrade` before you pass the file on.",
+        f" Mend that and run {command('upgrade')} before you pass the file on.",
         KotokuraWarning,
         stacklevel=2,
     )

@@ -4,22 +4,29 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Self
 
+_MOST_CHOICES = 15
+
 
 class KotokuraError(Exception):
     """A mistake that the user can mend. The message says what is wrong, where, and what to do."""
 
     @classmethod
     def unknown(cls, what: str, name: str, known: Sequence[str]) -> Self:
-        shown = known if len(known) <= 15 else get_close_matches(name, known, 5, cutoff=0.3)
-        lead = "Choose from" if shown is known else "The nearest are"
-        return cls(f"There is no {what} {name}." + f" {lead}: {', '.join(shown)}." * bool(shown))
+        """Lists the known names, or the nearest of them if they are many."""
+        message = f"There is no {what} {name}."
+        if 0 < len(known) <= _MOST_CHOICES:
+            message += f" Choose from: {', '.join(known)}."
+        elif nearest := get_close_matches(name, known, 5, cutoff=0.3):
+            message += f" The nearest are: {', '.join(nearest)}."
+        return cls(message)
 
 
 class KotokuraWarning(UserWarning):
-    """Something about the file that the user must know, though the command succeeded."""
+    """Something that the user must know, though the call succeeded."""
 
 
 def listed(names: Sequence[str], most: int = 10) -> str:
+    """Such as `a, b`. More than `most` names are cut short: `a, b, c and 20 more`."""
     if len(names) <= most:
         return ", ".join(names)
     return f"{', '.join(names[:3])} and {len(names) - 3:,} more"

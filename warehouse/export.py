@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kotokura.warehouse import catalogue, sharing, writing
+from kotokura.warehouse.advice import option
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.destinations import exporting, is_untouched_export
 from kotokura.warehouse.drafts import Drafts
@@ -16,12 +16,17 @@ from kotokura.warehouse.errors import KotokuraError
 from kotokura.warehouse.warehouse import Warehouse
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from duckdb import DuckDBPyRelation
 
-GUARD_NOTE = (
-    "Text that starts with =, +, - or @ has an apostrophe in front, so that no spreadsheet runs"
-    " it. --verbatim leaves it off."
-)
+    from kotokura.warehouse.workbook import Workbook
+
+
+def guard_note() -> str:
+    return (
+        "Text that starts with =, +, - or @ has an apostrophe in front, so that no spreadsheet runs"
+        f" it. {option(verbatim=True)} leaves it off."
+    )
 
 
 def _chosen(
@@ -53,14 +58,16 @@ def export_files(
     is_file = to.suffix.lower() in (".csv", ".parquet")
     if is_file and len(names) != 1:
         raise KotokuraError(f"{to} can hold one table or view. Name one, or export to a folder.")
-    suffix = to.suffix.lower() if is_file else ".parquet" if parquet else ".csv"
+    if is_file:
+        parquet = to.suffix.lower() == ".parquet"
+    suffix = ".parquet" if parquet else ".csv"
     chosen = _chosen(warehouse, names, filters)
     written, has_guards = 0, False
     with exporting(warehouse, to.parent if is_file else to, replace=replace) as drafts:
         for name, rows in chosen.items():
             path = to if is_file else to / (file_name(name) + suffix)
             draft = drafts.add(path)
-            if suffix == ".parquet":
+            if parquet:
                 count = writing.write_parquet(warehouse, rows, draft)
             else:
                 count = writing.write_csv(warehouse, rows, draft, verbatim=verbatim)
@@ -74,12 +81,12 @@ def export_files(
         label_as_generated(warehouse, drafts, beside, filters.study)
     notes = [f"Wrote {to}." if is_file else f"Wrote {written} files to {to}."]
     if has_guards:
-        notes.append(GUARD_NOTE)
+        notes.append(guard_note())
     return notes + _privacy_notes(chosen)
 
 
 def file_name(text: str) -> str:
-    """Safe on every system, and never a path."""
+    """The text as a file name that every system allows. `a/b` becomes `a_b`."""
     return re.sub(r'[\x00-\x1f<>:"/\\|?*]|^[.~ ]|[. ]$', "_", text[:60])
 
 
@@ -98,11 +105,13 @@ def export_workbook(
     filters: Filters = Filters(),
     *,
     replace: bool = False,
+    add_sheets: Callable[[Workbook], None] | None = None,
 ) -> list[str]:
-    """A sheet of contents, one per view, and if no names are given the coloured matrices."""
-    from kotokura.warehouse import matrix_sheet, workbook
+    """A sheet of contents, a sheet per table or view, and any that `add_sheets` writes."""
+    from kotokura.warehouse import workbook
 
-    sheets, chosen = {}, _chosen(warehouse, names, filters)
+    chosen = _chosen(warehouse, names, filters)
+    sheets = {}
     for name, rows in chosen.items():
         # Held as a table, so that it is computed once and measured before anything is written.
         held = rows.limit(workbook.ROWS).to_arrow_table()
@@ -111,18 +120,23 @@ def export_workbook(
         if len(held) or names:
             sheets[name] = held
     comments = catalogue.descriptions(warehouse)
-    notice = [*filter(None, [catalogue.generated_notice(warehouse, filters.study)])]
+    notice = catalogue.generated_notice(warehouse, filters.study)
     with (
         exporting(warehouse, to.parent, replace=replace) as drafts,
         workbook.Workbook(drafts.add(to)) as book,
     ):
         contents = [(name, len(held), comments.get(name)) for name, held in sheets.items()]
-        book.table("contents", ["sheet", "rows", "description"], contents, notice)
+        book.table(
+            "contents", ["sheet", "rows", "description"], contents, [notice] if notice else []
+        )
         for name, held in sheets.items():
-            blocks = (
-                zip(*(each.to_pylist() for each in b), strict=True) for b in held.to_batches(10_000)
-            )
-            book.table(name, held.column_names, chain.from_iterable(blocks))
-        if not names:
-            matrix_sheet.add_matrices(warehouse, book, filters)
+            book.table(name, held.column_names, _rows_of(held))
+        if add_sheets:
+            add_sheets(book)
     return [f"Wrote {to}.", *_privacy_notes(chosen)]
+
+
+def _rows_of(table: pa.Table) -> Iterator[tuple[object, ...]]:
+    for batch in table.to_batches(10_000):
+        columns = [column.to_pylist() for column in batch]
+        yield from zip(*columns, strict=True)

@@ -33,7 +33,7 @@ class Held:
 
 
 def held(connection: DuckDBPyConnection, *, with_macros: bool = True) -> list[Held]:
-    """Ours are known by their comments, which CREATE OR REPLACE erases."""
+    """What the file holds. A view that the user has redefined has lost our comment."""
     listed = {
         (kind, name): comment  # Before version 7, this list did not keep the comment.
         for kind, name, *comment in connection.execute("FROM schema_objects").fetchall()
@@ -41,14 +41,16 @@ def held(connection: DuckDBPyConnection, *, with_macros: bool = True) -> list[He
     query = f"{_RELATIONS} UNION {_MACROS}" if with_macros else _RELATIONS
     found = []
     for kind, name, comment in connection.execute(f"{query} ORDER BY name").fetchall():
-        given = listed.get((kind, name.lower()))
-        is_ours = given is not None and comment is not None and given in ([], [comment])
-        found.append(Held(kind, name, given is not None, is_ours))
+        is_listed = (kind, name.lower()) in listed
+        is_ours = (
+            is_listed and comment is not None and listed[kind, name.lower()] in ([], [comment])
+        )
+        found.append(Held(kind, name, is_listed, is_ours))
     return found
 
 
 def refuse_clashes(found: Iterable[Held], wanted: Iterable[Definition]) -> None:
-    """Macros have names of their own. Tables and views share theirs."""
+    """Stop if the user's object has a name that we need. Macros clash only with macros."""
     needed = {(each.kind == "MACRO", each.name): each.kind for each in wanted}
     for each in found:
         if kind := needed.get((each.kind == "MACRO", each.name.lower())):

@@ -1,4 +1,4 @@
-"""The record of steps, and the one rule that drops a step: an input is no longer as it was."""
+"""Records how each step was made, and drops a step when one of its inputs has changed."""
 
 from __future__ import annotations
 
@@ -54,7 +54,9 @@ def record(connection: DuckDBPyConnection, step_id: int, step: Step, seconds: fl
             f"INSERT INTO step_inputs SELECT {step_id:d}, kind, name, state FROM {inputs}"
             f" LEFT JOIN {states} USING (kind, name)"
         )
-    ids, digests = [row[0] for row in needs], [source.digest for source in step.sources]
+    ids = [needed_id for needed_id, _ in needs]
+    has_generated_input = any(is_generated for _, is_generated in needs)
+    digests = [source.digest for source in step.sources]
     connection.execute(
         "INSERT INTO steps VALUES ($id, $kind, $name, $settings, $seed, $versions, $finished,"
         " $seconds, $needs, $fingerprint, $generated)",
@@ -71,7 +73,7 @@ def record(connection: DuckDBPyConnection, step_id: int, step: Step, seconds: fl
             "fingerprint": sha256(
                 json.dumps([digests, step.settings_json, ids]).encode()
             ).hexdigest(),
-            "generated": step.is_generated or any(row[1] for row in needs),
+            "generated": step.is_generated or has_generated_input,
         },
     )
     if step.sources:
@@ -81,13 +83,13 @@ def record(connection: DuckDBPyConnection, step_id: int, step: Step, seconds: fl
                 step_id,
                 [source.label for source in step.sources],
                 digests,
-                [source.path and str(source.path) for source in step.sources],
+                [str(source.path) if source.path else None for source in step.sources],
             ],
         )
 
 
 def delete(connection: DuckDBPyConnection, step_ids: Sequence[int]) -> tuple[str, ...]:
-    """Remove these steps, and then every stale one, until none is. Returns their labels."""
+    """Remove these steps and all that are stale, or become so. Returns their labels."""
     labels: dict[int, str] = {}
     doomed = list(step_ids) or _stale(connection)
     while doomed:
@@ -118,5 +120,5 @@ def _stale(connection: DuckDBPyConnection) -> list[int]:
 
 
 def _states(kinds: Iterable[str]) -> str:
-    """Naming the kinds spares DuckDB the states that take a scan, where nothing reads them."""
+    """The states of only these kinds of input. Some other kinds are slow to compute."""
     return f"(FROM input_states WHERE kind IN ({', '.join(map(literal, kinds))}))"

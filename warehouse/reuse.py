@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import MISSING, dataclass, fields, is_dataclass
+from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from kotokura.warehouse.steps import FIRST_RULES, Step, as_json
@@ -18,8 +18,10 @@ _VAGUE_SOURCE = "nothing shows whether its download has changed"
 
 @dataclass(frozen=True)
 class Verdict:
-    """`changes` says how the stored step was made differently. If there are none, it can be
-    reused, and `doubt` says why running it again might still give something else.
+    """Whether a stored step can be reused: it can, unless there are `changes`.
+
+    `changes` says how it was made differently, as in "with epochs 5, not 15". `doubt` says why
+    running a reusable step again might still give another result.
     """
 
     changes: str | None = None
@@ -61,7 +63,12 @@ def _changed_settings(stored: dict[str, Any], settings: Any) -> Iterator[str]:
         if is_dataclass(new):
             yield from _changed_settings(stored.get(field.name) or {}, new)
             continue
-        default = field.default if field.default_factory is MISSING else field.default_factory()
-        old = stored.get(field.name, None if default is MISSING else default)
+        old = stored.get(field.name, _default_of(field))
         if json.loads(as_json(old)) != json.loads(as_json(new)):
             yield f"{field.name} {old}, not {new}"
+
+
+def _default_of(field: Field[Any]) -> Any:
+    if field.default_factory is not MISSING:
+        return field.default_factory()
+    return None if field.default is MISSING else field.default

@@ -48,6 +48,11 @@ def shared(
     return rows
 
 
+def records(warehouse: Warehouse, name: str, filters: Filters = Filters()) -> list[dict[str, Any]]:
+    """`shared`, as a dict per row."""
+    return catalogue.as_records(shared(warehouse, name, filters))
+
+
 def named(warehouse: Warehouse, name: str, filters: Filters, *, strict: bool) -> DuckDBPyRelation:
     """A table's or view's rows, for a user who asked to export it. They may be private."""
     if name.lower() == "study_secrets":
@@ -55,6 +60,7 @@ def named(warehouse: Warehouse, name: str, filters: Filters, *, strict: bool) ->
     rows = catalogue.select(warehouse, name, filters, strict=strict)
     if name.lower() != "steps":
         return rows
+    # The table `steps` is exported without private names, settings and fingerprints.
     values = "".join(
         f", ({step['step_id']:d}, {literal(step['name'])}, {literal(step['settings'])})"
         for step in steps(warehouse, filters.study)
@@ -72,7 +78,7 @@ def is_private(rows: DuckDBPyRelation) -> bool:
 
 
 def steps(warehouse: Warehouse, study: str | None = None) -> list[dict[str, Any]]:
-    """`catalogue.steps` as others may see them. With a `study`, those of other studies stay out."""
+    """`catalogue.steps` without what is private. With a `study`, other studies are left out."""
     numbers: Counter[tuple[str, str]] = Counter()
     shown = []
     for step in catalogue.steps(warehouse):

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from kotokura.warehouse.advice import command_name
 from kotokura.warehouse.errors import KotokuraError
 
 if TYPE_CHECKING:
@@ -46,7 +47,6 @@ _HINTS = {
     "ATTACH": "Attach a DuckDB file as in `ATTACH 'other.duckdb' AS other (READ_ONLY)`.",
     "CREATE": "CREATE TEMP TABLE, VIEW or MACRO works. Use a DuckDB client to add to the file.",
 }
-_USUAL_HINT = "Use `kotokura export` to write files, or a DuckDB client to add tables of your own."
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,11 @@ class _Token:
     end: int
 
 
-def refusal(what: str, hint: str = _USUAL_HINT) -> KotokuraError:
+def refusal(what: str, hint: str | None = None) -> KotokuraError:
+    hint = hint or (
+        f"Use {command_name('export')} to write files, or a DuckDB client to add tables of your"
+        " own."
+    )
     return KotokuraError(f"`kotokura sql` only reads, so it does not run {what}. {hint}")
 
 
@@ -74,13 +78,13 @@ def check(connection: DuckDBPyConnection, statement: Statement) -> None:
         shown = " ".join(text.split()).rstrip(";")
         if len(shown) > 60:
             shown = shown[:60] + "..."
-        raise refusal(f"`{shown}`", _HINTS.get(kind, _USUAL_HINT))
+        raise refusal(f"`{shown}`", _HINTS.get(kind))
     elif _has_copy(connection, text):
         raise refusal("COPY")
 
 
 def _has_copy(connection: DuckDBPyConnection, text: str) -> bool:
-    """COPY can stand in a WITH clause. In a name or a string, the word could be any other."""
+    """Finds COPY even inside a WITH clause: misspelling the word breaks only the keyword."""
     return not _parses(connection, re.sub("(?i)copy", "copy_", text))
 
 

@@ -16,8 +16,8 @@ FIRST_RULES = "1"
 class Source:
     """A file or download that a step reads. `digest` stands for its content, wherever it lies.
 
-    It `is_vague` if other content could have the same digest. `vaguer_digest` is how a step that
-    records no rules wrote it down, where that differs.
+    It `is_vague` if other content could have the same digest, as with a model's name on a hub.
+    `vaguer_digest` is the digest that release 0.1.0 stored for it, if that was another.
     """
 
     label: str
@@ -72,8 +72,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`notes` are sentences for the user; `dropped` names what went to make room.
+    """What happened to one step: it was stored, or `reused` because it was stored already.
 
+    `label` is its kind and name, such as "model word2vec". `notes` are sentences for the user.
+    `dropped` has the labels of the steps that it replaced or made stale.
     `doubt` says why a reused step may differ from what running it again would give.
     """
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kotokura.warehouse import definitions, schema
+from kotokura.warehouse.advice import option, warehouse_option
 from kotokura.warehouse.errors import KotokuraError
 from kotokura.warehouse.quoting import literal
 from kotokura.warehouse.scratch import Scratch
@@ -25,6 +26,8 @@ _LOCKED = re.compile(
     "Could not set lock on file|used by another process|File is already open in"
     "|same database file with a different configuration"
 )
+# A number above zero and a unit, such as 4GB, 0.5 GiB or 80%.
+_SIZE = re.compile(r"\s*0*\.?0*[1-9][\d.]*\s*([a-zA-Z]+|%)\s*")
 # Connections of one process to one file share DuckDB's settings, and so one scratch folder.
 _scratches: dict[Path, Scratch] = {}
 _connections: list[Path] = []
@@ -39,9 +42,9 @@ def connect(
     if write and "?" in str(path.parent):
         raise KotokuraError(
             f"DuckDB cannot write in {path.parent}, whose name has a question mark. Choose another"
-            " folder with --db."
+            f" folder with {warehouse_option()}."
         )
-    if memory and not re.fullmatch(r"\s*0*\.?0*[1-9][\d.]*\s*([a-zA-Z]+|%)\s*", memory):
+    if memory and not _SIZE.fullmatch(memory):
         raise _not_a_size(memory)
     config: dict[str, str | bool | int | float | list[str]] = {
         "storage_compatibility_version": OLDEST_CLIENT,
@@ -93,6 +96,14 @@ def connections_to(path: Path) -> int:
     return _connections.count(path)
 
 
+def wait_until_idle(connection: DuckDBPyConnection) -> None:
+    """After a query fails, DuckDB's other threads may still be at work. A new query waits."""
+    import duckdb
+
+    with suppress(duckdb.Error):
+        connection.execute("SELECT 1")
+
+
 def damage(path: Path, error: str) -> str | None:
     """A message, if DuckDB's error means that the file's bytes are not as it wrote them."""
     cause = error.replace(str(path), "")
@@ -104,12 +115,17 @@ def damage(path: Path, error: str) -> str | None:
 
 
 def _not_a_size(memory: str) -> KotokuraError:
-    return KotokuraError(f"--memory {memory} is not a size. Write it as 4GB or 500MB.")
+    return KotokuraError(f"{option(memory=memory)} is not a size. Write it as 4GB or 500MB.")
 
 
 def _why_not(path: Path, error: str) -> str:
     # Words in the path must not pass for DuckDB's.
     if _LOCKED.search(error.replace(str(path), "")):
+        if connections_to(path):
+            return (
+                f"{path} is open in this program already, with other arguments. Call close() on"
+                " that Warehouse first."
+            )
         return f"{path} is open in another program. Close it there and try again."
     try:
         with path.open("rb") as file:
@@ -117,7 +133,7 @@ def _why_not(path: Path, error: str) -> str:
     except OSError as unreadable:
         return f"Cannot open {path}: {unreadable.strerror}."
     if not is_duckdb:
-        return f"{path} is not a kotokura warehouse. Choose another file with --db."
+        return f"{path} is not a kotokura warehouse. Choose another file with {warehouse_option()}."
     return damage(path, error) or f"Cannot open {path}: {error}"
 
 
@@ -136,7 +152,8 @@ def _version(connection: DuckDBPyConnection, path: Path, write: bool) -> int:
     version = rows[0][0] if len(rows) == 1 else None
     if not isinstance(version, int) or version < 1:
         raise KotokuraError(
-            f"{path} is a DuckDB file, but not a kotokura warehouse. Choose another with --db."
+            f"{path} is a DuckDB file, but not a kotokura warehouse. Choose another with"
+            f" {warehouse_option()}."
         )
     if version > len(definitions.migrations()):
         raise KotokuraError(f"{path} was written by a newer kotokura. Install that release.")
@@ -152,7 +169,7 @@ def create(path: Path, memory: str | None) -> bool:
     if log.exists() and not path.exists():
         raise KotokuraError(
             f"Cannot make {path}: DuckDB would take {log.name} for its own log, and delete it."
-            " Move that file away, or choose another --db."
+            f" Move that file away, or choose another {warehouse_option()}."
         )
     with Scratch(path.parent) as scratch:
         draft = scratch.path / "new.duckdb"

@@ -12,6 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kotokura.warehouse import definitions, erasing, ownership, provenance, reuse, schema, storage
+from kotokura.warehouse.advice import (
+    SOURCE,
+    command,
+    is_command_line,
+    option,
+    option_name,
+    warehouse_option,
+)
+from kotokura.warehouse.arguments import check_range, checked
 from kotokura.warehouse.errors import KotokuraError
 from kotokura.warehouse.steps import Outcome, Step
 
@@ -25,16 +34,29 @@ Work = Callable[[int], Iterable[str] | None]
 
 # Four of DuckDB's row groups to a statement. A large table in one takes more memory.
 _INSERTED_ROWS = 4 * 122_880
+MOST_THREADS = 4096
+
+
+def _how_to_make_one() -> str:
+    if is_command_line():
+        return (
+            f"Name one with --db, or make one with {command('build', SOURCE)} or {command('demo')}."
+        )
+    return "Check the path, or make a new file with write=True."
 
 
 class Warehouse:
-    """`scratch` is a folder for temporary files, cleared on closing or by the next run."""
+    """An open warehouse file. Get one from `Warehouse.open`, and close it or use `with`.
+
+    `query` runs SQL, and `connection` is DuckDB's own. `scratch` is a folder for temporary files.
+    """
 
     def __init__(self, path: Path, connection: DuckDBPyConnection, *, write: bool) -> None:
         self.path = path
         self.connection = connection
-        self._write = write
+        self.is_writable = write
         self._is_new = False
+        self._is_closed = False
         self._in_transaction = False
         self._resources = ExitStack()
         self.scratch = self._resources.enter_context(
@@ -52,16 +74,20 @@ class Warehouse:
         threads: int | None = None,
         memory: str | None = None,
     ) -> Self:
-        """Open read-only, or with `write` bring the file up to date and lock it.
+        """Open the file for reading, or with `write` for loading and computing too.
 
-        A writer makes a missing file, unless `create` is false.
+        Writing locks the file against other programs, and upgrades a file of an older release.
+        It makes a missing file, unless `create` is false. `threads` is how many cores to use, by
+        default all. `memory` is DuckDB's limit, such as "4GB": beyond it, work spills to disk.
         """
-        path = Path(path).expanduser().resolve()
+        path = Path(checked("path", path, str | os.PathLike)).expanduser().resolve()
+        write = checked("write", write, bool)
+        create = checked("create", create, bool)
+        memory = checked("memory", memory, str | None)
+        threads = checked("threads", threads, int | None)
+        check_range("threads", threads, most=MOST_THREADS)
         if not (path.exists() or (write and create)):
-            raise KotokuraError(
-                f"There is no warehouse at {path}. Name one with --db, or make one with"
-                " `kotokura build SOURCE` or `kotokura demo`."
-            )
+            raise KotokuraError(f"There is no warehouse at {path}. {_how_to_make_one()}")
         is_new = not path.exists() and storage.create(path, memory)
         connection, version = storage.connect(path, write=write, threads=threads, memory=memory)
         with ExitStack() as on_failure:
@@ -74,6 +100,11 @@ class Warehouse:
             on_failure.pop_all()
         return warehouse
 
+    def __repr__(self) -> str:
+        if self._is_closed:
+            return f"<Warehouse {self.path}, closed>"
+        return f"<Warehouse {self.path}, open for {'writing' if self.is_writable else 'reading'}>"
+
     def __enter__(self) -> Self:
         return self
 
@@ -82,12 +113,15 @@ class Warehouse:
         self.close(failed=error is not None, erase=is_orderly)
 
     def close(self, *, failed: bool = False, erase: bool = True) -> None:
-        """A writer first erases dropped rows from the file's bytes: its own, or a killed run's.
+        """Unlock the file. A writer first erases all dropped rows from the file's bytes.
 
-        A new file goes again if the run that made it `failed` before storing anything.
+        If the work `failed` before anything was stored, a file that was new is deleted.
         """
         import duckdb
 
+        if self._is_closed:
+            return
+        self._is_closed = True
         is_unwanted = is_pending = False
         if storage.connections_to(self.path) > 1:
             # Another connection of this process would go on writing to a file that is gone.
@@ -95,26 +129,39 @@ class Warehouse:
         with self._resources:
             with suppress(duckdb.Error):  # The connection may be closed or broken already.
                 is_unwanted = failed and self._is_new and not self.rows("FROM steps LIMIT 1")
-                is_pending = erase and self._write and erasing.is_pending(self.connection)
+                is_pending = erase and self.is_writable and erasing.is_pending(self.connection)
             if is_pending:
                 erasing.erase(self.connection, self.path, self.scratch)
         if is_unwanted:
             self.path.unlink()
 
+    def check_open(self, *, write: bool = False) -> None:
+        if self._is_closed:
+            raise KotokuraError(f"{self.path} was closed. Open it again with Warehouse.open.")
+        if write and not self.is_writable:
+            raise KotokuraError(
+                f"{self.path} is open for reading. Close it, and open it with write=True."
+            )
+
     @property
     def threads(self) -> int:
-        """How many cores a step may use: `--threads`, else all."""
+        """How many cores a step may use."""
         return int(self.value("SELECT current_setting('threads')"))
 
     @cached_property
     def users_own(self) -> list[ownership.Held]:
-        """The tables and views that are not views of kotokura's, for a reader to check."""
+        """All tables, and the views that the user has made or changed."""
         held = ownership.held(self.connection, with_macros=False)
         return [each for each in held if not each.is_ours]
 
     def query(self, sql: str, parameters: Parameters = None) -> pl.DataFrame:
+        """Run SQL, and return a polars frame. Its `to_pandas()` gives a pandas frame.
+
+        `parameters` fill the query's `?` from a list, or its `$name` from a dict.
+        """
         import polars as pl
 
+        self.check_open()
         return pl.DataFrame(self.arrow(sql, parameters))
 
     def arrow(self, sql: str, parameters: Parameters = None) -> pa.Table:
@@ -140,7 +187,8 @@ class Warehouse:
 
     def value(self, sql: str, parameters: Parameters = None) -> Any:
         """The first value of the first row, or None."""
-        return next(iter(self.column(sql, parameters)), None)
+        values = self.column(sql, parameters)
+        return values[0] if values else None
 
     def insert(self, table: str, step_id: int, frame: pl.DataFrame | pa.Table) -> None:
         """Add rows, matching columns by name, as facts of the step."""
@@ -158,8 +206,7 @@ class Warehouse:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Commit all that is inside, or nothing. An inner one is part of the outer one."""
-        if not self._write:
-            raise KotokuraError(f"{self.path} is open for reading. Open it with write=True.")
+        self.check_open(write=True)
         if self._in_transaction:
             yield
             return
@@ -182,9 +229,10 @@ class Warehouse:
         return None if found is None else int(found)
 
     def reusable(self, step: Step, *, replace: bool = False) -> Outcome | None:
-        """The stored step, if it has been done. Another of its name is an error unless `replace`.
+        """The outcome of the stored step, or None if the step must be run.
 
-        One that older rules made has been done too, unless `replace`.
+        A stored step of this name with other input or settings is an error, unless `replace`.
+        One that older rules made is reused, unless `replace`.
         """
         stored = self.find(step.kind, step.name)
         if stored is None:
@@ -193,11 +241,13 @@ class Warehouse:
         if replace and (verdict.changes or verdict.doubt):
             return None
         if verdict.changes:
-            is_named = step.kind in ("model", "lexicon", "pair-set")
+            elsewhere = warehouse_option()
+            if step.kind in ("model", "lexicon", "pair-set"):
+                elsewhere = f"{option_name('name')} or {elsewhere}"
             raise KotokuraError(
-                f"{self.path.name} already holds {step}, made {verdict.changes}. Add --replace to"
-                " drop it and the results computed from it, or keep both with another"
-                f" {'--name or --db' if is_named else '--db'}."
+                f"{self.path.name} already holds {step}, made {verdict.changes}. Add"
+                f" {option(replace=True)} to drop it and the results computed from it, or keep both"
+                f" with another {elsewhere}."
             )
         return Outcome(stored, str(step), reused=True, doubt=verdict.doubt)
 
@@ -212,10 +262,11 @@ class Warehouse:
             stored = self.find(step.kind, step.name)
             dropped = () if stored is None else self.drop([stored])
             outcome = self.store(step, work)
-            return changed(outcome, dropped=dropped + self.drop([]))
+            now_stale = self.drop([])
+            return changed(outcome, dropped=dropped + now_stale)
 
     def store(self, step: Step, work: Work) -> Outcome:
-        """`run` for a caller who decides on reuse itself, and calls `drop` before the commit."""
+        """Like `run`, but always does the work. The caller must `drop` the step it replaces."""
         if not step.name.strip():
             raise KotokuraError(f"The {step.kind} needs a name that is not blank.")
         started = time.perf_counter()

@@ -16,7 +16,10 @@ import xlsxwriter
 
 from kotokura.warehouse.errors import KotokuraError
 
-ROWS, _CELL_CHARACTERS, _NAME_CHARACTERS = 1_048_576, 32_767, 31
+# Excel's limits.
+ROWS = 1_048_576
+_CELL_CHARACTERS = 32_767
+_NAME_CHARACTERS = 31
 
 
 class Workbook:
@@ -46,7 +49,7 @@ class Workbook:
         self._path.write_bytes(self._packed.getvalue())
 
     def sheet(self, name: str) -> Any:
-        """Under the nearest name that Excel allows."""
+        """Add a sheet. Its name is changed or cut where Excel would refuse it."""
         title = "".join("_" if sign in "[]:*?/\\'" else sign for sign in name)[:_NAME_CHARACTERS]
         if title.lower() in self._names:
             title = f"{title[:-4]}~{len(self._names)}"

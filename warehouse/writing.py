@@ -15,6 +15,8 @@ from kotokura.warehouse.warehouse import Warehouse
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
 
+_APOSTROPHE_FIRST = re.compile(rb"(?m)(^|,)\"?'")
+
 
 def write_csv(
     warehouse: Warehouse,
@@ -25,15 +27,15 @@ def write_csv(
     for_excel: bool = True,
 ) -> int:
     """Returns the number of rows. Excel needs a byte-order mark to show Japanese."""
-    header = io.StringIO("\ufeff" * for_excel)
-    header.seek(0, io.SEEK_END)
+    header = io.StringIO()
+    if for_excel:
+        header.write("\ufeff")
     names = rows.columns if verbatim else map(formulas.guard, rows.columns)
     csv.writer(header, lineterminator="\n").writerow(names)
-    guard = f"regexp_replace(#{{0}}::VARCHAR, {literal(formulas.NEEDS_GUARD)}, '''\\1')"
-    columns = [
-        (guard if kind.id in ("varchar", "enum") and not verbatim else "#{0}").format(place)
-        for place, kind in enumerate(rows.types, 1)
-    ]
+    columns = []
+    for place, kind in enumerate(rows.types, 1):
+        needs_guard = kind.id in ("varchar", "enum") and not verbatim
+        columns.append(_guarded(f"#{place}") if needs_guard else f"#{place}")
     options = f"FORMAT csv, HEADER false, PREFIX {literal(header.getvalue())}, SUFFIX '\n'"
     written = _copy(warehouse, rows, columns, path, options)
     if not written:
@@ -41,20 +43,29 @@ def write_csv(
     return written
 
 
+def _guarded(column: str) -> str:
+    """`formulas.guard`, in SQL."""
+    return f"regexp_replace({column}::VARCHAR, {literal(formulas.NEEDS_GUARD)}, '''\\1')"
+
+
 def has_guards(path: Path) -> bool:
     """Whether a cell of this CSV file starts with an apostrophe."""
     with path.open("rb") as file:
-        blocks = iter(lambda: file.read(1 << 20) + file.readline(), b"")
-        return any(b"'" in block and re.search(rb"(?m)(^|,)\"?'", block) for block in blocks)
+        while block := file.read(1 << 20) + file.readline():
+            # The first test is much faster, and rules out most blocks.
+            if b"'" in block and _APOSTROPHE_FIRST.search(block):
+                return True
+    return False
 
 
 def write_json(warehouse: Warehouse, rows: DuckDBPyRelation, path: Path) -> int:
     """An array of objects. JSON has no NaN or infinity, so they become null."""
-    columns = [
-        (f"if(isfinite(#{at}), #{at}, NULL)" if kind.id in ("float", "double") else f"#{at}")
-        + f" AS {identifier(name)}"
-        for at, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1)
-    ]
+    columns = []
+    for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1):
+        value = f"#{place}"
+        if kind.id in ("float", "double"):
+            value = f"if(isfinite({value}), {value}, NULL)"
+        columns.append(f"{value} AS {identifier(name)}")
     return _copy(warehouse, rows, columns, path, "FORMAT json, ARRAY true")
 
 

@@ -5,9 +5,12 @@ from typing import Annotated
 
 import typer
 
+import kotokura
 from kotokura.cli import options
 from kotokura.cli.groups import app
 from kotokura.cli.messages import note, progress_bars, show
+from kotokura.cli.printing import print_document
+from kotokura.warehouse.advice import command_text
 
 
 @app.command()
@@ -24,16 +27,14 @@ def demo(
     ] = False,
 ) -> None:
     """Run both studies offline on generated data, and write the report beside the warehouse."""
-    from kotokura.cli.findings import print_findings
-    from kotokura.cli.page.page import export_page
-    from kotokura.etl.example.demo import run_demo
-
     note("All of this demo is generated: the text, the words of the study and its subjects.")
+    page = db.with_suffix(".html")
     with options.target(db, threads, memory).open() as warehouse:
         with progress_bars() as progress:
-            for outcomes in run_demo(warehouse, replace=replace, progress=progress):
-                show(*outcomes)
-        print_findings(warehouse)
-        for line in export_page(warehouse, db.with_suffix(".html"), replace=replace):
-            note(line)
-    note(f"Next: open that page, or run `kotokura explain 落ちる --db {db}`.")
+            digest = kotokura.demo(warehouse, replace=replace, progress=progress, on_stage=show)
+        note("")
+        print_document(digest)
+        kotokura.export(warehouse, to=page, replace=replace)
+    note(f"\nWrote {page}. Open it in a browser, or try:")
+    note(f"  {command_text('explain', '落ちる', db=db)}")
+    note(f"  {command_text('report', db=db)}")

@@ -1,37 +1,25 @@
 """The commands that look after the file: `status`, `drop` and `upgrade`."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+import kotokura
+from kotokura.api.housekeeping import Kind
 from kotokura.cli import options
 from kotokura.cli.bundles import bundled
 from kotokura.cli.groups import app
-from kotokura.cli.messages import note
+from kotokura.cli.messages import show
 from kotokura.cli.options import Target
-from kotokura.warehouse import catalogue
-
-Kind = Literal[
-    "corpus", "model", "pair-set", "analogies", "study", "recollection", "relevancy", "spellings",
-    "exclusion", "design", "lexicon", "thesaurus", "definitions", "retrieval", "vectors", "pairs",
-]  # fmt: skip
-# The words of `load` work too.
-_STORED_AS = {
-    "thesaurus": "lexicon",
-    "definitions": "lexicon",
-    "vectors": "model",
-    "pairs": "pair-set",
-}
+from kotokura.cli.printing import print_document
 
 
 @app.command()
 @bundled(target=options.target)
 def status(target: Target) -> None:
     """Say what the file holds, how it was made, and what to run next."""
-    from kotokura.cli.status import print_status
-
     with target.read() as warehouse:
-        print_status(warehouse)
+        print_document(kotokura.status(warehouse))
 
 
 @app.command()
@@ -49,16 +37,9 @@ def drop(
     and `drop recollection S/BATCH` one. What is dropped is also erased from the file's bytes, and
     cannot be brought back.
     """
-    stored_as = _STORED_AS.get(kind, kind)
     with target.open(create=False) as warehouse:
-        if kind == "exclusion":
-            from kotokura.etl.norms import exclusions
-
-            steps = exclusions.steps_named(warehouse, name)
-        else:
-            steps = catalogue.steps_named(warehouse, stored_as, name)
-        dropped = warehouse.drop(steps)
-    note(f"Dropped {', '.join(dropped)}.")
+        result = kotokura.drop(warehouse, kind, name)
+    show(result)
 
 
 @app.command()
@@ -69,5 +50,5 @@ def upgrade(target: Target) -> None:
     It also finishes erasing dropped rows, if that was cut short.
     """
     with target.open(create=False) as warehouse:
-        warehouse.upgrade()
-    note(f"{target.db} is up to date.")
+        result = kotokura.upgrade(warehouse)
+    show(result)

@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
+import kotokura
 from kotokura.cli import options
-from kotokura.cli.bundles import bundled
+from kotokura.cli.bundles import Arguments, bundled
 from kotokura.cli.groups import load
 from kotokura.cli.messages import progress_bars, show
 from kotokura.cli.options import Encoding, Replace, Target
-from kotokura.etl.tables.settings import TableSettings
-from kotokura.etl.vectors.settings import ImportSettings
 
 
 @load.command()
@@ -30,26 +29,25 @@ def vectors(
     replace: Replace = False,
 ) -> None:
     """Load word2vec text or binary, GloVe, fastText, gensim or sentence-transformers vectors."""
-    from kotokura.etl.vectors.load import load_vectors
-
     with target.open() as warehouse, progress_bars() as progress:
-        outcome = load_vectors(
+        result = kotokura.load_vectors(
             warehouse,
             path,
-            name,
-            ImportSettings(limit, encoding),
+            name=name,
+            limit=limit,
             trust_pickle=trust_pickle,
+            encoding=encoding,
             replace=replace,
             progress=progress,
         )
-    show(outcome)
+    show(result)
 
 
 @load.command()
 @bundled(table=options.table, target=options.target)
 def pairs(
     paths: Annotated[list[Path], typer.Argument(help="Files, folders or archives.")],
-    table: TableSettings,
+    table: Arguments,
     target: Target,
     name: Annotated[
         str | None, typer.Option(help="The set's name, or a prefix for the names of several.")
@@ -65,10 +63,8 @@ def pairs(
     A table has the columns `word` and `answer`, or `word1` to `word4` for whole questions, and
     perhaps `pair_set`.
     """
-    from kotokura.etl.analogy.load import load_pairs
-
     with target.open() as warehouse:
-        outcomes = load_pairs(
-            warehouse, paths, table, name=name, fold_case=fold_case, replace=replace
+        result = kotokura.load_pairs(
+            warehouse, paths, **table, name=name, fold_case=fold_case, replace=replace
         )
-    show(*outcomes)
+    show(result)

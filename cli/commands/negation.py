@@ -1,18 +1,19 @@
 """The commands of the negation study: `build` and its three steps."""
 
-from dataclasses import replace as changed
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import kotokura
 from kotokura.cli import options
-from kotokura.cli.bundles import bundled
+from kotokura.cli.bundles import Arguments, bundled
 from kotokura.cli.groups import app, load, run
-from kotokura.cli.messages import note, progress_bars, show
+from kotokura.cli.messages import progress_bars, show, show_hints
 from kotokura.cli.options import Encoding, Replace, Scheduler, Target
+from kotokura.cli.printing import print_document
 from kotokura.etl.analogy.settings import Method
-from kotokura.etl.corpus.settings import Corpus, CorpusSettings, LineEnds, Markup
+from kotokura.etl.corpus.settings import LineEnds, Markup
 from kotokura.etl.vectors.settings import (
     DEFAULT_MODEL,
     Architecture,
@@ -20,7 +21,6 @@ from kotokura.etl.vectors.settings import (
     Trainer,
     TrainingSettings,
 )
-from kotokura.warehouse.catalogue import Filters
 
 _DEFAULT = TrainingSettings()
 
@@ -37,7 +37,7 @@ MinCount = Annotated[int, typer.Option(min=1, help="Rarer words get no vector an
 Name = Annotated[str, typer.Option(help="The model's name.")]
 Methods = Annotated[
     list[Method] | None,
-    typer.Option("--method", help="The baseline neighbour always runs. Repeatable."),
+    typer.Option(help="The baseline neighbour always runs. Repeatable."),
 ]
 
 
@@ -60,9 +60,8 @@ def corpus_options(
     sheet: Annotated[str | None, _text("The sheet of a workbook.")] = None,
     encoding: Encoding = None,
     min_count: MinCount = _DEFAULT.min_count,
-) -> Corpus:
-    settings = CorpusSettings(pages, markup, text_column, encoding, lines, sheet)
-    return Corpus(sources, settings, keep_words, verbs, min_count)
+) -> Arguments:
+    return locals()
 
 
 def training_options(
@@ -82,111 +81,103 @@ def training_options(
     seeds: Annotated[int, _model("Train this many models, from --seed on.")] = _DEFAULT.seeds,
     subwords: Annotated[bool, _model("Train fastText, with gensim.", "--subwords")] = False,
     compose: Annotated[
-        bool, _model("Sum a base form, its auxiliaries and an own part.", "--compose")
+        bool,
+        _model(
+            "Make a vector the sum of a base form, its auxiliaries and a part of its own.",
+            "--compose",
+        ),
     ] = False,
-) -> TrainingSettings:
-    trainer = trainer or ("gensim" if subwords else _DEFAULT.trainer)
-    return TrainingSettings(**locals())
+) -> Arguments:
+    return locals()
 
 
 @app.command()
 @bundled(corpus=corpus_options, training=training_options, target=options.target)
 def build(
-    corpus: Corpus,
-    training: TrainingSettings,
+    corpus: Arguments,
+    training: Arguments,
     target: Target,
     name: Name = DEFAULT_MODEL,
-    pair_sets: Annotated[
+    pair_set: Annotated[
         list[str] | None,
-        typer.Option("--pair-set", help="Ask this set besides negation, or `all`. Repeatable."),
+        typer.Option(help="Ask this set besides negation, or `all`. Repeatable."),
     ] = None,
-    methods: Methods = None,
+    method: Methods = None,
     replace: Replace = False,
     scheduler: Scheduler = None,
 ) -> None:
     """Load a corpus, train word2vec, ask the analogies and print the findings."""
-    from kotokura.cli.findings import print_findings
-    from kotokura.etl import pipeline
-
     with target.open() as warehouse:
         with progress_bars() as progress:
-            for outcomes in pipeline.build(
+            result = kotokura.build(
                 warehouse,
-                corpus,
-                training,
+                **(corpus | training),  # Both have min_count.
                 name=name,
-                pair_sets=pair_sets or (),
-                methods=methods or (),
+                pair_set=pair_set,
+                method=method,
                 replace=replace,
                 scheduler=scheduler,
                 progress=progress,
-            ):
-                show(*outcomes)
-        print_findings(warehouse, Filters(model=name))
-    note("Next: `kotokura explain WORD`, or `kotokura export --to report.html`.")
+                on_stage=show,
+            )
+        print_document(kotokura.findings(warehouse, model=name))
+    show_hints(result)
 
 
 @load.command("corpus")
 @bundled(corpus=corpus_options, target=options.target)
 def load_corpus(
-    corpus: Corpus, target: Target, replace: Replace = False, scheduler: Scheduler = None
+    corpus: Arguments, target: Target, replace: Replace = False, scheduler: Scheduler = None
 ) -> None:
     """Tokenize text, count its bigram contexts and find its word pairs."""
-    from kotokura.etl import pipeline
-
     with target.open() as warehouse, progress_bars() as progress:
-        text, *pair_sets = pipeline.load_corpus(
-            warehouse, corpus, replace=replace, scheduler=scheduler, progress=progress
+        result = kotokura.load_corpus(
+            warehouse, **corpus, replace=replace, scheduler=scheduler, progress=progress
         )
-    # The glimpse of the text comes last, where it is seen.
-    show(changed(text, notes=text.notes[:1]), *pair_sets)
-    for line in text.notes[1:]:
-        note(line)
+    show(result)
 
 
 @app.command()
 @bundled(training=training_options, target=options.target)
 def train(
-    training: TrainingSettings,
+    training: Arguments,
     target: Target,
     name: Name = DEFAULT_MODEL,
     replace: Replace = False,
     scheduler: Scheduler = None,
 ) -> None:
     """Train word vectors on the stored corpus."""
-    from kotokura.etl.vectors.train import train
-
     with target.open(create=False) as warehouse, progress_bars() as progress:
-        outcome = train(
-            warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress
+        result = kotokura.train(
+            warehouse,
+            **training,
+            name=name,
+            replace=replace,
+            scheduler=scheduler,
+            progress=progress,
         )
-    show(outcome)
+    show(result)
 
 
 @run.command()
 @bundled(target=options.target)
 def analogies(
     target: Target,
-    models: Annotated[
-        list[str] | None, typer.Option("--model", help="All if not given. Repeatable.")
+    model: Annotated[list[str] | None, typer.Option(help="All if not given. Repeatable.")] = None,
+    pair_set: Annotated[
+        list[str] | None, typer.Option(help="All if not given. Repeatable.")
     ] = None,
-    pair_sets: Annotated[
-        list[str] | None, typer.Option("--pair-set", help="All if not given. Repeatable.")
-    ] = None,
-    methods: Methods = None,
+    method: Methods = None,
     replace: Replace = False,
 ) -> None:
     """Ask models the analogy questions, by 3cosadd unless --method says otherwise."""
-    from kotokura.etl.analogy.run import run_analogies
-
     with target.open(create=False) as warehouse, progress_bars() as progress:
-        outcomes = run_analogies(
+        result = kotokura.run_analogies(
             warehouse,
-            models or (),
-            pair_sets or (),
-            methods or (),
+            model=model,
+            pair_set=pair_set,
+            method=method,
             replace=replace,
             progress=progress,
         )
-    show(*outcomes)
-    note("Next: `kotokura report analogy_scores`.")
+    show(result)

@@ -2,26 +2,26 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace as changed
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import kotokura
 from kotokura.cli import options
-from kotokura.cli.bundles import bundled
+from kotokura.cli.bundles import Arguments, bundled
 from kotokura.cli.groups import app, load
 from kotokura.cli.messages import progress_bars, show
 from kotokura.cli.options import Study, Target
-from kotokura.etl.norms.settings import Blanks, NormSettings, WeightKind
-from kotokura.etl.tables.settings import TableSettings
+from kotokura.cli.printing import print_document
+from kotokura.etl.norms.settings import Blanks, WeightKind
 
 _CORRECTING = (
-    "\n\nA batch gives way only to its own file or to the same people. `--append --replace` loads a"
-    " corrected file: answers that you changed or removed in it are then gone for good. A file that"
-    " lacks a subject must lie where the old one did, under the same name. If most of the file"
-    " changed, first remove the old batch by name: `kotokura drop {kind} STUDY/BATCH`. That also"
-    " ends its exclusions, and is how a subject with a sheet of their own withdraws."
+    "\n\nOnly the same file or the same people can replace a batch. `--append --replace` loads a"
+    " corrected file: answers that you changed or removed in it are then gone for good. If you"
+    " removed a subject, the file must keep its name and folder. If most of the file changed, first"
+    " remove the old batch: `kotokura drop {kind} STUDY/BATCH`. That also ends its exclusions. Do"
+    " the same when a subject who has a sheet of their own withdraws."
 )
 
 
@@ -60,18 +60,8 @@ def _norm_options(
     where: Annotated[
         list[str] | None, _form("Read only such rows. Repeatable.", metavar="HEADER=VALUE")
     ] = None,
-) -> NormSettings:
-    return NormSettings(
-        relation=relation,
-        out_of=out_of,
-        stimuli=stimuli,
-        wide=wide,
-        questions=tuple(question or ()),
-        ignore_columns=tuple(ignore_column or ()),
-        keep_columns=tuple(keep_column or ()),
-        blanks=blanks,
-        where=tuple(where or ()),
-    )
+) -> Arguments:
+    return locals()
 
 
 def _response_options(
@@ -79,8 +69,8 @@ def _response_options(
         list[str] | None,
         typer.Option(help="A response that is one word, though it looks like none or two."),
     ] = None,
-) -> NormSettings:
-    return NormSettings(keep_words=tuple(keep_word or ()))
+) -> Arguments:
+    return locals()
 
 
 def _judgment_options(
@@ -90,11 +80,16 @@ def _judgment_options(
     no: Annotated[
         list[str] | None, _form("One that means no. With --yes, all others are then blanks.")
     ] = None,
-) -> NormSettings:
-    return NormSettings(yes=tuple(yes or ()), no=tuple(no or ()))
+) -> Arguments:
+    return locals()
 
 
-def _add_loader(kind: WeightKind, own_options: Callable[..., NormSettings], summary: str) -> None:
+def _add_loader(
+    kind: WeightKind,
+    loader: Callable[..., kotokura.Result],
+    own_options: Callable[..., Arguments],
+    summary: str,
+) -> None:
     @load.command(kind, help=summary + _CORRECTING.format(kind=kind))
     @bundled(shared=_norm_options, own=own_options, table=options.table, target=options.target)
     def command(
@@ -102,9 +97,9 @@ def _add_loader(kind: WeightKind, own_options: Callable[..., NormSettings], summ
             list[Path], typer.Argument(help="Files, folders or archives. Each file is a batch.")
         ],
         study: Study,
-        shared: NormSettings,
-        own: NormSettings,
-        table: TableSettings,
+        shared: Arguments,
+        own: Arguments,
+        table: Arguments,
         target: Target,
         dry_run: Annotated[
             bool, typer.Option("--dry-run", help="Show the layout and first rows; store nothing.")
@@ -118,40 +113,29 @@ def _add_loader(kind: WeightKind, own_options: Callable[..., NormSettings], summ
             typer.Option("--new-subjects", help="Append them as other people, however alike."),
         ] = False,
     ) -> None:
-        from kotokura.etl.norms.load import load_norms
-
-        settings = changed(shared, table=table, keep_words=own.keep_words, yes=own.yes, no=own.no)
+        settings = shared | own | table
         if dry_run:
-            _preview(target, kind, paths, study, settings)
+            has_file = target.db.expanduser().exists()
+            with target.read() if has_file else nullcontext() as warehouse:
+                print_document(loader(warehouse, paths, study=study, **settings, dry_run=True))
             return
         with target.open() as warehouse, progress_bars() as progress:
-            outcomes = load_norms(
+            result = loader(
                 warehouse,
-                kind,
                 paths,
-                study,
-                settings,
+                study=study,
+                **settings,
                 append=append,
                 replace=replace,
                 new_subjects=new_subjects,
                 progress=progress,
             )
-        show(*outcomes)
-
-
-def _preview(
-    target: Target, kind: WeightKind, paths: list[Path], study: str, settings: NormSettings
-) -> None:
-    from kotokura.cli.previews import print_previews
-    from kotokura.etl.norms.preview import preview_norms
-
-    with target.read() if target.db.expanduser().exists() else nullcontext() as warehouse:
-        previews = preview_norms(warehouse, kind, paths, study, settings)
-    print_previews(previews)
+        show(result)
 
 
 _add_loader(
     "recollection",
+    kotokura.load_recollection,
     _response_options,
     "Load the words that subjects wrote: counts, or raw responses.\n\n"
     "The roles of columns are stimulus, target, weight, out_of, relation, subject, position and"
@@ -159,6 +143,7 @@ _add_loader(
 )
 _add_loader(
     "relevancy",
+    kotokura.load_relevancy,
     _judgment_options,
     "Load how subjects judged pairs: counts, mean ratings, or raw judgments.\n\n"
     "The roles of columns are stimulus, target, weight, out_of, relation, subject, judgment,"
@@ -185,7 +170,6 @@ def exclude(
 
     `kotokura drop exclusion STUDY/SUBJECT` counts one again.
     """
-    from kotokura.etl.norms.exclusions import exclude
-
     with target.open(create=False) as warehouse:
-        show(*exclude(warehouse, study, subjects, batch or (), reason))
+        result = kotokura.exclude(warehouse, subjects, study=study, batch=batch, reason=reason)
+    show(result)

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
+import kotokura
 from kotokura.cli import options
-from kotokura.cli.bundles import bundled
-from kotokura.cli.findings import print_findings
+from kotokura.cli.bundles import Arguments, bundled
 from kotokura.cli.groups import app
 from kotokura.cli.options import Target, Verbatim
-from kotokura.cli.printing import TABLE_ROWS, Format, print_rows, print_table
+from kotokura.cli.printing import TABLE_ROWS, Format, print_blocks, print_document, print_rows
+from kotokura.report.tables import Table
 from kotokura.warehouse import catalogue, queries
 from kotokura.warehouse.catalogue import Filters
 
@@ -32,7 +33,7 @@ def report(
     name: Annotated[
         str | None, typer.Argument(help="A table or view.", autocompletion=complete_name)
     ] = None,
-    filters: Filters,
+    filters: Arguments,
     form: Form = "table",
     limit: Limit = None,
     verbatim: Verbatim = False,
@@ -49,12 +50,15 @@ def report(
     """
     with target.read() as warehouse:
         if listing:
-            described = catalogue.descriptions(warehouse, name)
-            print_table([("name", list(described)), ("meaning", list(described.values()))])
+            described = kotokura.describe(warehouse, name)
+            print_blocks(
+                [Table([("name", list(described)), ("meaning", list(described.values()))])]
+            )
         elif name is None and form == "table" and limit is None:
-            print_findings(warehouse, filters)
+            print_document(kotokura.findings(warehouse, **filters))
         else:
-            rows = catalogue.select(warehouse, name or "findings", filters)
+            # As `kotokura.table`, but the rows are streamed and never held as a frame.
+            rows = catalogue.select(warehouse, name or "findings", Filters(**filters))
             print_rows(warehouse, rows, form, limit, verbatim=verbatim, is_report=True)
 
 
@@ -82,15 +86,18 @@ def sql(
 def explain(
     *,
     word: Annotated[str, typer.Argument(help="Either word of a pair.")],
-    model: Annotated[str | None, typer.Option(help="The first one asked, if not given.")] = None,
+    model: Annotated[
+        str | None, typer.Option(help="If not given, the first one asked that has the words.")
+    ] = None,
     pair_set: Annotated[
-        str | None, typer.Option(help="The first that has the word, if not given.")
+        str | None,
+        typer.Option(help="If not given, negation or else the first set that has the word."),
     ] = None,
     method: Annotated[str | None, typer.Option(help="3cosadd if not given.")] = None,
     target: Target,
 ) -> None:
     """Say why a word's analogy succeeds or fails."""
-    from kotokura.cli.explanation import print_explanation
-
     with target.read() as warehouse:
-        print_explanation(warehouse, word, Filters(model, pair_set, method))
+        print_document(
+            kotokura.explain(warehouse, word, model=model, pair_set=pair_set, method=method)
+        )

@@ -1,37 +1,38 @@
 """The commands that load lexicons, and score retrievers against people."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+import kotokura
 from kotokura.cli import options
-from kotokura.cli.bundles import bundled
+from kotokura.cli.bundles import Arguments, bundled
 from kotokura.cli.groups import load, run
-from kotokura.cli.messages import note, progress_bars, show
+from kotokura.cli.messages import progress_bars, show
 from kotokura.cli.options import Replace, Target
-from kotokura.etl.tables.settings import TableSettings
 
 
-def _add_loader(command_name: str, kind: Literal["thesaurus", "dictionary"], role: str) -> None:
+def _add_loader(
+    command_name: str, loader: Callable[..., kotokura.Result], kind: str, role: str
+) -> None:
     @load.command(command_name, help=f"Load a {kind}: a table of word and {role}.")
     @bundled(table=options.table, target=options.target)
     def command(
         path: Annotated[Path, typer.Argument(help=f"One row per word and {role}.")],
         name: Annotated[str, typer.Option(help=f"The {kind}'s name.")],
-        table: TableSettings,
+        table: Arguments,
         target: Target,
         replace: Replace = False,
     ) -> None:
-        from kotokura.etl.retrieval.lexicons import load_lexicon
-
         with target.open() as warehouse:
-            outcome = load_lexicon(warehouse, kind, path, name, table, replace=replace)
-        show(outcome)
+            result = loader(warehouse, path, name=name, **table, replace=replace)
+        show(result)
 
 
-_add_loader("thesaurus", "thesaurus", "category")
-_add_loader("definitions", "dictionary", "definition")
+_add_loader("thesaurus", kotokura.load_thesaurus, "thesaurus", "category")
+_add_loader("definitions", kotokura.load_definitions, "dictionary", "definition")
 
 
 @run.command()
@@ -46,11 +47,13 @@ def retrieval(
     replace: Replace = False,
 ) -> None:
     """Have models and lexicons rank words for the stimuli of studies."""
-    from kotokura.etl.retrieval.run import run_retrieval
-
     with target.open(create=False) as warehouse, progress_bars() as progress:
-        outcomes = run_retrieval(
-            warehouse, study or (), retriever or (), seed=seed, replace=replace, progress=progress
+        result = kotokura.run_retrieval(
+            warehouse,
+            study=study,
+            retriever=retriever,
+            seed=seed,
+            replace=replace,
+            progress=progress,
         )
-    show(*outcomes)
-    note("Next: `kotokura report retrieval_scores`.")
+    show(result)

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
+import kotokura
 from kotokura.cli import options
-from kotokura.cli.bundles import bundled
+from kotokura.cli.bundles import Arguments, bundled
 from kotokura.cli.groups import sheets
-from kotokura.cli.messages import note, progress_bars, show
+from kotokura.cli.messages import progress_bars, show
 from kotokura.cli.options import DEFAULT_DB, Study, Target
 from kotokura.etl.norms import settings as defaults
 from kotokura.etl.norms.settings import Language, SheetFormat, SheetSettings
-from kotokura.etl.tables.settings import TableSettings
 
 To = Annotated[
     Path, typer.Option(help="A folder for a file per sheet, or one .csv or .xlsx file for all.")
@@ -24,14 +24,14 @@ def sheet_options(
     language: Annotated[
         Language, typer.Option(help="Of instructions and headers.")
     ] = SheetSettings.language,
-    form: Annotated[
-        SheetFormat, typer.Option("--format", help="The format of the files in a folder.")
+    format: Annotated[
+        SheetFormat, typer.Option(help="The format of the files in a folder.")
     ] = SheetSettings.form,
     seed: Annotated[
         int, typer.Option(min=0, help="Fixes every draw and order.")
     ] = SheetSettings.seed,
-) -> SheetSettings:
-    return SheetSettings(language, form, seed)
+) -> Arguments:
+    return locals()
 
 
 @sheets.command()
@@ -39,16 +39,14 @@ def sheet_options(
 def stimuli(
     words: Annotated[Path, typer.Argument(help="A table of word and familiarity.")],
     to: To,
-    settings: SheetSettings,
-    table: TableSettings,
+    settings: Arguments,
+    table: Arguments,
     count: Annotated[int, typer.Option(min=1, help="How many to draw.")] = defaults.STIMULI,
     above: Annotated[float, typer.Option(help="The familiarity to exceed.")] = defaults.FAMILIARITY,
     db: Unused = DEFAULT_DB,
 ) -> None:
     """Draw stimuli at random from familiar words."""
-    from kotokura.etl.norms.sheets import write_stimuli
-
-    note(write_stimuli(words, to, settings, table, count=count, above=above))
+    show(kotokura.sheets_stimuli(words, to=to, count=count, above=above, **settings, **table))
 
 
 @sheets.command()
@@ -56,8 +54,8 @@ def stimuli(
 def recollection(
     stimuli: Annotated[Path, typer.Argument(help="A list of stimuli.")],
     to: To,
-    settings: SheetSettings,
-    table: TableSettings,
+    settings: Arguments,
+    table: Arguments,
     relation: Annotated[
         list[str] | None, typer.Option(help="The paper's three if not given. Repeatable.")
     ] = None,
@@ -68,20 +66,18 @@ def recollection(
     db: Unused = DEFAULT_DB,
 ) -> None:
     """Write Experiment 1: subjects write the words that a stimulus calls up."""
-    from kotokura.etl.norms.sheets import write_recollection_sheets
-
     with progress_bars() as progress:
-        written = write_recollection_sheets(
+        result = kotokura.sheets_recollection(
             stimuli,
-            to,
-            settings,
-            table,
-            relations=relation or defaults.RELATIONS,
+            to=to,
+            relation=relation,
             subjects=subjects,
             answers=answers,
+            **settings,
+            **table,
             progress=progress,
         )
-    note(f"{written} Once they are filled in, give them to `kotokura load recollection`.")
+    show(result)
 
 
 @sheets.command()
@@ -90,7 +86,7 @@ def relevancy(
     *,
     study: Study,
     to: To,
-    settings: SheetSettings,
+    settings: Arguments,
     relation: Annotated[
         list[str] | None, typer.Option(help="All if not given. Repeatable.")
     ] = None,
@@ -105,35 +101,38 @@ def relevancy(
         int, typer.Option(min=1, help="Most pairs on a sheet.")
     ] = defaults.LIST_SIZE,
     append: Annotated[
-        bool, typer.Option("--append", help="Only pairs that late subjects have made repeated.")
+        bool,
+        typer.Option(
+            "--append",
+            help="Only the pairs that reached two recollections after the design was drawn.",
+        ),
     ] = False,
     replace: Annotated[
         bool,
-        typer.Option("--replace", help="Before any judging: sheets of those pairs and all others."),
+        typer.Option(
+            "--replace", help="Write all sheets again, with those pairs. Only before any judging."
+        ),
     ] = False,
     target: Target,
 ) -> None:
     """Write Experiment 2, and store its design: subjects judge recollected pairs and controls.
 
-    A stored design is never drawn again, so sheets that are out stay valid. Only if none is out,
-    `kotokura drop design STUDY` makes way for a new draw.
+    A stored design is never drawn again, so the sheets that you have handed out stay valid. If you
+    have handed out none, `kotokura drop design STUDY` allows a new draw.
     """
-    from kotokura.etl.norms.sheets import write_relevancy_sheets
-
     with target.open(create=False) as warehouse, progress_bars() as progress:
-        outcomes, written = write_relevancy_sheets(
+        result = kotokura.sheets_relevancy(
             warehouse,
-            study,
-            to,
-            settings,
-            relations=relation or (),
+            study=study,
+            to=to,
+            relation=relation,
             once=once,
             controls=controls,
             subjects=subjects,
             list_size=list_size,
+            **settings,
             append=append,
             replace=replace,
             progress=progress,
         )
-    show(*outcomes)
-    note(f"{written} Once they are filled in, give them to `kotokura load relevancy`.")
+    show(result)

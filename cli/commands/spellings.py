@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
+import kotokura
 from kotokura.cli import options
-from kotokura.cli.bundles import bundled
+from kotokura.cli.bundles import Arguments, bundled
 from kotokura.cli.groups import load
-from kotokura.cli.messages import note, show
+from kotokura.cli.messages import show
 from kotokura.cli.options import Study, Target
-from kotokura.etl.tables.settings import TableSettings
 
 
 @load.command()
@@ -19,7 +19,7 @@ def spellings(
     *,
     path: Annotated[Path, typer.Argument(help="A table of variant and word.")],
     study: Study,
-    table: TableSettings,
+    table: Arguments,
     append: Annotated[
         bool, typer.Option("--append", help="Add to the study's rules, or change some of them.")
     ] = False,
@@ -34,10 +34,8 @@ def spellings(
     `犬と魚,犬 + 魚` splits, and `いぬ,いぬ` with --append ends a rule. The view
     `spelling_candidates` suggests merges, and `kotokura drop spellings STUDY` ends all rules.
     """
-    from kotokura.etl.norms.spellings import load_spellings
-
     with target.open(create=False) as warehouse:
-        outcome = load_spellings(warehouse, path, study, table, append=append, replace=replace)
-    show(outcome)
-    if outcome.dropped:
-        note("Next: `kotokura run retrieval`.")
+        result = kotokura.load_spellings(
+            warehouse, path, study=study, **table, append=append, replace=replace
+        )
+    show(result)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from kotokura.etl.vectors.settings import MIN_COUNT, check_range
+from kotokura.etl.vectors.settings import MIN_COUNT
+from kotokura.warehouse.arguments import check_fields, check_range
 
 Markup = Literal["auto", "wikitext", "tags", "none"]
 LineEnds = Literal["auto", "join", "keep"]
@@ -23,7 +24,8 @@ class CorpusSettings:
     sheet: str | None = None
 
     def __post_init__(self) -> None:
-        check_range("--pages", self.pages)
+        check_fields(self)
+        check_range("pages", self.pages)
 
 
 @dataclass(frozen=True)
@@ -38,5 +40,7 @@ class Corpus:
     is_generated: bool = False
 
     def __post_init__(self) -> None:
-        check_range("--verbs", self.verbs)
-        check_range("--min-count", self.min_count)
+        if isinstance(self.sources, str | Path):
+            object.__setattr__(self, "sources", [self.sources])
+        check_range("verbs", self.verbs)
+        check_range("min_count", self.min_count)

@@ -15,18 +15,25 @@ from kotokura.etl.retrieval.lexicons import load_lexicon
 from kotokura.etl.retrieval.run import run_retrieval
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse
+from kotokura.warehouse.advice import warehouse_option
 
 STUDY = "generated"
 
 
 def run_demo(
-    warehouse: Warehouse, *, replace: bool = False, progress: Progress = silent
-) -> Iterator[list[Outcome]]:
-    """Yields after each step. Run again, it reuses what is stored."""
-    if warehouse.rows("FROM steps WHERE NOT is_generated") and not warehouse.rows(
-        "FROM corpora WHERE is_generated"
-    ):
-        raise KotokuraError(f"{warehouse.path.name} holds real data. Give the demo another --db.")
+    warehouse: Warehouse,
+    on_stage: pipeline.StageListener,
+    *,
+    replace: bool = False,
+    progress: Progress = silent,
+) -> None:
+    """Run again, it reuses what is stored."""
+    has_real_data = warehouse.rows("FROM steps WHERE NOT is_generated")
+    has_demo = warehouse.rows("FROM corpora WHERE is_generated")
+    if has_real_data and not has_demo:
+        raise KotokuraError(
+            f"{warehouse.path.name} holds real data. Give the demo another {warehouse_option()}."
+        )
     world = World()
     with tempfile.TemporaryDirectory(dir=warehouse.scratch) as temporary:
         folder = Path(temporary)
@@ -34,14 +41,15 @@ def run_demo(
         text.write_text("\n".join([*generate_text().sentences, *world.sentences()]), "utf-8")
         words.write_text("\n".join(world.meanings), "utf-8")
         corpus = Corpus([text], keep_words=words, is_generated=True)
-        yield from pipeline.build(warehouse, corpus, replace=replace, progress=progress)
-        yield from _run_study(warehouse, world, folder, replace, progress)
+        pipeline.build(warehouse, corpus, replace=replace, progress=progress, on_stage=on_stage)
+        for outcomes in _run_study(warehouse, world, folder, replace, progress):
+            on_stage(outcomes)
 
 
 def _run_study(
     warehouse: Warehouse, world: World, folder: Path, replace: bool, progress: Progress
 ) -> Iterator[list[Outcome]]:
-    """Each experiment's sheets are written as one file."""
+    """Yields after each stage. Each experiment's sheets are written as one file."""
     subjects = Subjects(world)
     familiarity, stimuli = folder / "familiarity.csv", folder / "stimuli.csv"
     world.familiarity().write_csv(familiarity)
@@ -57,7 +65,8 @@ def _run_study(
 
     progress("Experiment 2", 0, None)
     judged = folder / "generated-judgments.csv"
-    yield sheets.write_relevancy_sheets(warehouse, STUDY, judged)[0]
+    designs, _ = sheets.write_relevancy_sheets(warehouse, STUDY, judged)
+    yield designs
     subjects.judge(judged)
     yield load_norms(warehouse, "relevancy", [judged], STUDY, replace=replace, is_generated=True)
 

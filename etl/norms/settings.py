@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from kotokura.etl.tables.settings import TableSettings
+from kotokura.warehouse.arguments import check_at_least
 
 WeightKind = Literal["recollection", "relevancy"]
 Blanks = Literal["shown", "unshown"]
@@ -13,8 +14,15 @@ SheetFormat = Literal["csv", "xlsx"]
 
 RELATIONS = ("synonymy", "antonymy", "associativity")
 # The sizes of the paper's experiments.
-STIMULI, FAMILIARITY, WRITERS, JUDGES, ONCE, CONTROLS = 200, 5.0, 100, 76, 600, 600
-ANSWER_COLUMNS, LIST_SIZE = 5, 500
+STIMULI = 200
+FAMILIARITY = 5.0
+WRITERS = 100
+JUDGES = 76
+ONCE = 600
+CONTROLS = 600
+# The size of a sheet: cells per stimulus in Experiment 1, and pairs in Experiment 2.
+ANSWER_COLUMNS = 5
+LIST_SIZE = 500
 
 
 @dataclass(frozen=True)
@@ -22,9 +30,9 @@ class NormSettings:
     """`relation` and `out_of` supply what a file lacks.
 
     `stimuli`, `wide` and `questions` say which columns of a form are questions, and `blanks`
-    whether subjects saw those that they left blank. `yes` and `no` are a judgment's values, where
-    they are no words. `keep_words` are responses that count as one word, whatever they look like.
-    `where` chooses rows, each as HEADER=VALUE.
+    whether subjects saw those that they left blank. `yes` and `no` are the keys or buttons of a
+    judgment, such as f and j. `keep_words` are responses that count as one word, whatever they
+    look like. `where` chooses rows, each as HEADER=VALUE.
     """
 
     table: TableSettings = TableSettings()
@@ -47,6 +55,9 @@ class SheetSettings:
     language: Language = "ja"
     form: SheetFormat = "csv"
     seed: int = 1
+
+    def __post_init__(self) -> None:
+        check_at_least("seed", self.seed, 0)
 
 
 @dataclass(frozen=True)

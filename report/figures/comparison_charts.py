@@ -2,8 +2,10 @@
 
 import altair as alt
 
-from kotokura.cli.page.figure import Figure, Record, chart
-from kotokura.cli.page.style import BLUE, INK, MUTED, ORANGE
+from kotokura.report.figures.figure import Figure, Record, chart
+from kotokura.report.figures.style import BLUE, INK, MUTED, ORANGE
+
+_NUMBERS = ("mean_points", "mean_points_low", "mean_points_high", "baseline", "coverage")
 
 
 def scores(pair_set: str, runs: list[Record]) -> Figure:
@@ -12,7 +14,7 @@ def scores(pair_set: str, runs: list[Record]) -> Figure:
     rows = [
         run
         | {
-            "label": run["model"] + f" ({run['method']})" * has_methods,
+            "label": f"{run['model']} ({run['method']})" if has_methods else run["model"],
             "remark": f"lacks the words: {run['coverage']:.0%} coverage" if run["caveat"] else None,
         }
         for run in runs
@@ -33,20 +35,7 @@ def scores(pair_set: str, runs: list[Record]) -> Figure:
             axis=alt.Axis(tickCount=5),
         )
 
-    tips = [
-        "model:N",
-        "method:N",
-        *(
-            alt.Tooltip(f"{each}:Q", format=".3f")
-            for each in (
-                "mean_points",
-                "mean_points_low",
-                "mean_points_high",
-                "baseline",
-                "coverage",
-            )
-        ),
-    ]
+    tips = ["model:N", "method:N", *(alt.Tooltip(f"{name}:Q", format=".3f") for name in _NUMBERS)]
     fair = chart().transform_filter("!datum.remark").encode(y, tooltip=tips)
     drawn = alt.layer(
         fair.mark_rule(color=BLUE, strokeWidth=2).encode(

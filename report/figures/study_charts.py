@@ -4,7 +4,7 @@ from typing import Any
 
 import altair as alt
 
-from kotokura.cli.page.figure import Figure, Record, chart
+from kotokura.report.figures.figure import Figure, Record, chart
 
 _HEIGHT = 260
 
@@ -12,16 +12,19 @@ _HEIGHT = 260
 def _series(field: str, rows: list[Record], order: list[str]) -> list[Any]:
     """A relation or retriever keeps its colour and shape from chart to chart."""
     present = [each for each in order if any(row[field] == each for row in rows)]
-    legend = alt.Legend(
-        values=present,
-        columns=3 if sum(map(len, present)) < 36 else 1 if len(present) < 5 else 2,
-        symbolOpacity=1,
-    )
+    legend = alt.Legend(values=present, columns=_legend_columns(present), symbolOpacity=1)
     scale = alt.Scale(domain=order)
     return [
         alt.Color(f"{field}:N", scale=scale, legend=legend),
         alt.Shape(f"{field}:N", scale=scale, legend=legend),
     ]
+
+
+def _legend_columns(names: list[str]) -> int:
+    """Short names fit side by side. Long ones stand in one column, or in two if they are many."""
+    if sum(map(len, names)) < 36:
+        return 3
+    return 1 if len(names) < 5 else 2
 
 
 def _lines(x: Any, y: Any, series: list[Any], tips: list[Any]) -> Any:

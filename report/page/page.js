@@ -23,7 +23,7 @@
   };
 
   // Labels are measured as they are drawn, so the font must be there first.
-  await document.fonts.load("12px IPAexGothic");
+  await document.fonts.load('12px "Noto Sans JP"');
   for (const figure of document.querySelectorAll("figure")) await draw(figure);
   document.body.dataset.ready = "true";
 }

@@ -1,28 +1,32 @@
 """The points matrix as a coloured sheet (Kikuchi, Hara and Suzuki, Tables 3 and 4)."""
 
-from collections import defaultdict
-from typing import Any
+from __future__ import annotations
 
-from kotokura.warehouse import sharing
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any
+
+from kotokura.etl.analogy.settings import NEGATION, Method
+from kotokura.warehouse import catalogue, sharing
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.warehouse import Warehouse
-from kotokura.warehouse.workbook import Workbook
+
+if TYPE_CHECKING:
+    from kotokura.warehouse.workbook import Workbook
 
 POINT_COLOURS = {0: "#f1f4f8", 0.25: "#b4cfe8", 0.5: "#5c9bcf", 1: "#0b4a86"}
 _MOST_PAIRS = 300
 
 
-def add_matrices(warehouse: Warehouse, book: Workbook, filters: Filters) -> None:
+def add_matrices(warehouse: Warehouse, filters: Filters, book: Workbook) -> None:
     """One per model, for negation unless another pair set is chosen."""
     chosen = Filters(filters.model, filters.pair_set, filters.method)
     rows = sharing.shared(warehouse, "points_matrix", chosen)
     if not filters.pair_set:
-        rows = rows.filter("pair_set = 'negation'")
+        rows = rows.filter(f"pair_set = '{NEGATION}'")
     if not filters.method:
-        rows = rows.filter("method = '3cosadd'")
+        rows = rows.filter(f"method = '{Method.ADD}'")
     by_model: dict[str, list[dict[str, Any]]] = defaultdict(list)
-    for values in rows.filter(f"pairs <= {_MOST_PAIRS}").fetchall():
-        cell = dict(zip(rows.columns, values, strict=True))
+    for cell in catalogue.as_records(rows.filter(f"pairs <= {_MOST_PAIRS}")):
         by_model[cell["model"]].append(cell)
     for model, cells in by_model.items():
         _add_matrix(book, f"matrix {model}", cells)

@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kotokura.warehouse import KotokuraError, Warehouse, schema, storage
+from kotokura.warehouse import schema, storage
+from kotokura.warehouse.advice import command, option, option_name
+from kotokura.warehouse.errors import KotokuraError
+from kotokura.warehouse.warehouse import Warehouse
 
 # DuckDB's own limit was reached, not the machine's: "(95.3 MiB/95.3 MiB used)".
 _OWN_LIMIT = re.compile(r"/([\d.]+ \w+) used\)")
 
 
 @contextmanager
-def explained(db: Path) -> Iterator[None]:
-    """For a command that has --memory and --threads, as all that open a warehouse do."""
+def explained(path: Path) -> Iterator[None]:
+    """Explain a lack of memory, or damage to the warehouse at `path`."""
     import duckdb
 
     try:
@@ -23,28 +26,29 @@ def explained(db: Path) -> Iterator[None]:
     except (duckdb.OutOfMemoryException, MemoryError) as error:
         raise KotokuraError(_out_of_memory(str(error))) from error
     except duckdb.Error as error:
-        if message := storage.damage(db.expanduser().resolve(), str(error)):
+        if message := storage.damage(path.expanduser().resolve(), str(error)):
             raise KotokuraError(message) from error
         raise
 
 
 def _out_of_memory(error: str) -> str:
+    memory, threads = option_name("memory"), option_name("threads")
     if "max_temp_directory_size" in error:
-        return "The disk has no room for what did not fit in memory. Free some, or raise --memory."
+        return f"The disk has no room for what did not fit in memory. Free some, or raise {memory}."
     if limit := _OWN_LIMIT.search(error):
         return (
             f"DuckDB needs more than its limit of {limit[1]}. Nothing that was stored is lost."
-            " Allow more with --memory, or use fewer --threads."
+            f" Allow more with {memory}, or use fewer {threads}."
         )
     return (
         "The machine is out of memory. Nothing that was stored is lost. Close other programs, or"
-        " have DuckDB spill to disk sooner: --memory 500MB --threads 1."
+        f" have DuckDB spill to disk sooner: {option(memory='500MB', threads=1)}."
     )
 
 
 @contextmanager
 def advising_upgrade(warehouse: Warehouse) -> Iterator[None]:
-    """Only where an upgrade would change something."""
+    """If a name is missing and the file's views are out of date, advise an upgrade."""
     import duckdb
 
     try:
@@ -53,12 +57,12 @@ def advising_upgrade(warehouse: Warehouse) -> Iterator[None]:
         if schema.is_current(warehouse.connection):
             raise
         raise KotokuraError(
-            f"{error}\nThis file's views are not those of this release. Run `kotokura upgrade`."
+            f"{error}\nThis file's views are not those of this release. Run {command('upgrade')}."
         ) from error
 
 
 def message_for(error: Exception) -> str | None:
-    """None for a fault of the program, which keeps its traceback."""
+    """What to tell the user. None for a fault of the program, which keeps its traceback."""
     import duckdb
 
     if isinstance(error, KotokuraError):

@@ -1,1 +1,0 @@
-"""The illustrated report, and the figures that it shares with `export`."""

@@ -1,0 +1,1 @@
+"""The charts, made with Altair from the rows of views."""

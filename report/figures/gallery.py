@@ -1,0 +1,117 @@
+"""Which figures a warehouse has the data for, and finding them by name."""
+
+from collections.abc import Sequence
+
+from kotokura.etl.analogy.settings import NEGATION, Method
+from kotokura.report import runs
+from kotokura.report.figures import comparison_charts, matrix_chart, negation_charts, study_charts
+from kotokura.report.figures.figure import Figure, Record
+from kotokura.report.runs import Run
+from kotokura.warehouse import KotokuraError, Warehouse, catalogue
+from kotokura.warehouse.advice import command
+from kotokura.warehouse.catalogue import Filters
+from kotokura.warehouse.sharing import records
+
+# A larger matrix could not be read.
+_MOST_PAIRS = 150
+
+_OF_A_RUN = ("matrix", "sums", "top-pairs", "frequency", "intersection")
+_OF_COMPARISONS = ("scores",)
+_OF_STUDIES = ("relevancy", "controls", "precision")
+
+
+def named(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[Figure]:
+    """The figures with one of these names or full names. With no names, all."""
+    figures = _draw(warehouse, names, filters)
+    known = {name for each in figures for name in (each.name, each.full_name)}
+    if unknown := [name for name in names if name not in known]:
+        figures = _draw(warehouse, [], filters)
+    if not figures:
+        raise KotokuraError(
+            f"There are no results to draw. {command('status')} says what to run next."
+        )
+    if unknown:
+        raise KotokuraError.unknown("figure", unknown[0], [each.full_name for each in figures])
+    return [each for each in figures if not names or each.name in names or each.full_name in names]
+
+
+def notice(warehouse: Warehouse, filters: Filters) -> str | None:
+    """The title of a figure that stands alone and shows generated data."""
+    if catalogue.generated_notice(warehouse, filters.study):
+        return "Generated data, not real text or people"
+    return None
+
+
+def _draw(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[Figure]:
+    """Skips the groups of figures that none of the names can be in."""
+
+    def is_wanted(group: tuple[str, ...]) -> bool:
+        return not names or any(name.startswith(group) for name in names)
+
+    figures = []
+    if is_wanted(_OF_A_RUN) and (run := runs.to_draw(warehouse, filters)):
+        figures += run_figures(warehouse, run)
+    if is_wanted(_OF_COMPARISONS):
+        figures += comparison_figures(warehouse, filters)
+    if is_wanted(_OF_STUDIES):
+        for of_study in study_figures(warehouse, filters).values():
+            figures += of_study
+    return figures
+
+
+def run_figures(warehouse: Warehouse, run: Run) -> list[Figure]:
+    places = records(warehouse, "score_places", run.filters)
+    figures = []
+    if len(places) <= _MOST_PAIRS and (cells := records(warehouse, "points_matrix", run.filters)):
+        figures.append(matrix_chart.matrix(cells, places))
+    figures.append(negation_charts.sums(places))
+    entanglement = records(warehouse, "entanglement", run.filters)
+    scored = [row for row in entanglement if row["score_sum"] is not None]
+    if any(row["intersection"] is not None for row in scored):
+        is_as_in_paper = run.pair_set == NEGATION and run.method == Method.ADD
+        published = (
+            records(warehouse, "published_comparison", run.filters) if is_as_in_paper else []
+        )
+        figures += [
+            negation_charts.top_pairs(scored, published),
+            negation_charts.against_frequency(scored),
+            negation_charts.against_intersection(scored),
+        ]
+    return figures
+
+
+def comparison_figures(warehouse: Warehouse, filters: Filters) -> list[Figure]:
+    """One per pair set, with negation first."""
+    scores = records(warehouse, "analogy_scores", filters)
+    by_set = _grouped([row for row in scores if row["method"] != Method.NEIGHBOUR], "pair_set")
+    names = sorted(by_set, key=lambda name: name != NEGATION)
+    return [comparison_charts.scores(name, by_set[name]) for name in names]
+
+
+def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figure]]:
+    means = _grouped(records(warehouse, "relevancy_by_recollection", filters), "study")
+    controls = _grouped(records(warehouse, "control_relevancy", filters), "study")
+    curves = _grouped(records(warehouse, "precision_recall", filters), "study")
+    by_study: dict[str, list[Figure]] = {}
+    for study in _grouped(records(warehouse, "studies", filters), "study"):
+        # In descending order, synonymy comes first, as in the paper.
+        relations = warehouse.column(
+            "SELECT DISTINCT relation FROM batches WHERE study = ? ORDER BY relation DESC", [study]
+        )
+        figures = by_study[study] = []
+        if study in means:
+            figures.append(study_charts.relevancy(study, means[study], relations))
+        if study in controls:
+            figures.append(study_charts.controls(study, controls[study], relations))
+        if study in curves:
+            retrievers = sorted({row["retriever"] for row in curves[study]})
+            for relation, rows in reversed(_grouped(curves[study], "relation").items()):
+                figures.append(study_charts.precision(study, relation, rows, retrievers))
+    return by_study
+
+
+def _grouped(rows: list[Record], column: str) -> dict[str, list[Record]]:
+    groups: dict[str, list[Record]] = {}
+    for row in rows:
+        groups.setdefault(row[column], []).append(row)
+    return groups

@@ -1,0 +1,1 @@
+"""The illustrated report: one HTML file that works offline."""

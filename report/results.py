@@ -1,0 +1,84 @@
+"""What a call stored, reused, dropped or wrote."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kotokura.etl.corpus.changes import WARNING
+from kotokura.report import previews
+from kotokura.report.document import INDENT, Block, Document, Line
+from kotokura.warehouse import Outcome
+from kotokura.warehouse.advice import option
+from kotokura.warehouse.errors import listed
+
+if TYPE_CHECKING:
+    from kotokura.etl.norms.preview import Preview
+
+_MOST_LISTED = 20
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Document):
+    """What a call did. Printed, it gives the notes that its command prints.
+
+    `steps` has an `Outcome` for each thing that was stored or reused. `notes` are about the call
+    as a whole, such as which files it wrote. `previews` are filled by a dry run, one per file.
+    """
+
+    steps: Sequence[Outcome] = ()
+    notes: Sequence[str] = ()
+    previews: Sequence[Preview] = ()
+    removed: Sequence[str] = ()
+    hints: tuple[str, ...] = ()
+
+    @property
+    def dropped(self) -> list[str]:
+        """The labels of all that the call removed, by name or because its input changed."""
+        return [*self.removed, *(label for step in self.steps for label in step.dropped)]
+
+    @property
+    def warnings(self) -> list[str]:
+        """The notes that point to a likely fault in the input."""
+        notes = [*(note for step in self.steps for note in step.notes), *self.notes]
+        return [note.removeprefix(WARNING).strip() for note in notes if note.startswith(WARNING)]
+
+    def blocks(self) -> Iterator[Block]:
+        yield from previews.blocks(self.previews)
+        if self.dropped:
+            yield Line(f"Dropped {', '.join(self.dropped)}.")
+        yield from self._reused()
+        yield from self._stored()
+        yield from map(Line, self.notes)
+
+    def _reused(self) -> Iterator[Block]:
+        """One line for all steps that were reused with the same doubt, or with none."""
+        reused = [step for step in self.steps if step.reused]
+        for doubt in dict.fromkeys(step.doubt for step in reused):
+            labels = dict.fromkeys(step.label for step in reused if step.doubt == doubt)
+            names = listed(list(labels), _MOST_LISTED)
+            if doubt:
+                yield Line(
+                    f"Reused {names}, but {doubt}. {option(replace=True)} computes it again, and"
+                    " drops results computed from it."
+                )
+            else:
+                yield Line(f"Reused {names}: already stored, from the same input.")
+
+    def _stored(self) -> Iterator[Block]:
+        """A step's first note only gives its size, so it is left out if the steps are many."""
+        stored = [step.label for step in self.steps if not step.reused]
+        are_many = len(stored) > _MOST_LISTED
+        if are_many:
+            yield Line(f"Stored {listed(stored)}.")
+        for step in self.steps:
+            if not (are_many or step.reused):
+                yield Line(" ".join([f"Stored {step.label}{took(step.seconds)}.", *step.notes[:1]]))
+            for sentence in step.notes[1:]:
+                yield Line(sentence, INDENT)
+
+
+def took(seconds: float) -> str:
+    """Such as " in 2.5 s". Less than a second is not worth saying."""
+    return f" in {seconds:.1f} s" if seconds >= 1 else ""
