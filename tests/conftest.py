@@ -117,7 +117,9 @@ def demo_file(tmp_path_factory, worker_id):
     folder = base if worker_id == "master" else base.parent
     with FileLock(folder / "demo.lock"):
         if not (folder / "demo.html").exists():
-            (folder / "demo.txt").write_text(run_command(folder, "demo").stdout)
+            done = run_command(folder, "demo")
+            (folder / "demo.txt").write_text(done.stdout)
+            (folder / "demo.log").write_text(done.stderr)
     return folder / "demo.duckdb"
 
 

@@ -11,10 +11,13 @@ import typer
 from docs.generate import PAGES
 from kotokura.cli.main import app
 from kotokura.etl.example.text import generate_text
+from kotokura.warehouse import advice
 from tests.etl.norms.test_sheets import fill_in
 
 ROOT = Path(__file__).parents[1]
 MANUAL = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])
+# The examples of each released manual must go on running.
+RELEASED = sorted(ROOT.glob("tests/released/*/*.md"))
 BLOCK = re.compile(r"(<!-- not run -->\n)?```(sh|sql|python)\n(.*?)```", re.S)
 
 
@@ -51,15 +54,31 @@ def readers_files(file):
         file(f"word,{column}\n" + "".join(f"{word},6\n" for word in words), f"{name}.csv")
 
 
-@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def hand_out(folder, *, is_judging):
+    answers = ["1"] if is_judging else ["犬", "いぬ", "猫"]
+    for number, sheet in enumerate(sorted(Path(folder).rglob("*.csv"))):
+        fill_in(sheet, answers[number % len(answers)])
+
+
+def run_python(block, variables):
+    with advice.audience(is_command_line=False):
+        exec(block, variables)
+    for kind, folder in re.findall(r'sheets_(recollection|relevancy)\(.*to="(.*)"', block):
+        hand_out(folder, is_judging=kind == "relevancy")
+
+
+@pytest.mark.parametrize(
+    "page", MANUAL + RELEASED, ids=lambda page: page.relative_to(ROOT).as_posix()
+)
 def test_examples_run(page, readers_files, demo, demo_file, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(demo_file, "demo.duckdb")
     if page.name == "tutorial.md":
         monkeypatch.setenv("KOTOKURA_DB", "demo.duckdb")
+    variables = {}
     for is_skipped, language, block in BLOCK.findall(page.read_text()):
         if language == "python":
-            exec(block, {})
+            run_python(block, variables)
         elif language == "sql" and not is_skipped:
             assert all(demo.rows(query) for query in block.split(";")[:-1]), block
         for arguments in commands(block):
@@ -67,9 +86,11 @@ def test_examples_run(page, readers_files, demo, demo_file, tmp_path, monkeypatc
             if not is_skipped:
                 assert not app(arguments, standalone_mode=False)
             if arguments[0] == "sheets" and "subjects" in given:
-                answers = ["1"] if "study" in given else ["犬", "いぬ", "猫"]
-                for number, sheet in enumerate(sorted(Path(given["to"]).rglob("*.csv"))):
-                    fill_in(sheet, answers[number % len(answers)])
+                hand_out(given["to"], is_judging="study" in given)
+    if page.name == "python.md":
+        assert {each.paper for each in variables["findings"]} == {"Kikuchi"}
+        assert set(variables["scores"]["retriever"]) == {"word2vec", "my-thesaurus"}
+        assert Path("intersection.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)

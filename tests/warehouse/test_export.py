@@ -5,6 +5,7 @@ import openpyxl
 import polars as pl
 import pytest
 
+import kotokura
 from kotokura.etl.corpus.load import load_text
 from kotokura.warehouse import KotokuraError, export, workbook, writing
 from kotokura.warehouse.catalogue import Filters
@@ -57,7 +58,7 @@ def test_the_default_export_has_results_but_no_raw_answers(demo, tmp_path):
 
 def test_the_workbook_has_the_coloured_matrix(demo, tmp_path, monkeypatch):
     monkeypatch.setattr(export.sharing, "default_names", lambda: ["findings"])
-    export.export_workbook(demo, [], tmp_path / "a.xlsx")
+    kotokura.export(demo, to=tmp_path / "a.xlsx")
     book = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert book.sheetnames == ["contents", "findings", "matrix word2vec"]
     assert book["contents"]["A1"].value.startswith("Generated data")

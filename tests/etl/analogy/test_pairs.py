@@ -53,7 +53,7 @@ def test_the_same_code_finds_the_other_sets(found):
 
 def test_too_few_verbs_say_what_is_needed_and_store_nothing(warehouse, file):
     with pytest.raises(KotokuraError, match=r"Found 0 negation pairs.*needs 10"):
-        next(pipeline.build(warehouse, Corpus([file("The cat sat.", "a.txt")])))
+        pipeline.build(warehouse, Corpus([file("The cat sat.", "a.txt")]))
     assert not warehouse.rows("FROM steps")
 
 

@@ -38,7 +38,7 @@ def test_the_planted_effects_are_recovered(demo):
 def test_they_vanish_when_not_planted(warehouse, file):
     warehouse.connection.execute("SET threads = 1")
     text = file("\n".join(generate_text(planted=False).sentences), "a.txt")
-    list(pipeline.build(warehouse, Corpus([text])))
+    pipeline.build(warehouse, Corpus([text]))
     assert min(mean_score(warehouse, PLANTED.rare), mean_score(warehouse, PLANTED.idiomatic)) > 85
     assert "supported" not in warehouse.column(
         "SELECT verdict FROM findings WHERE claim_number > 1"
@@ -59,4 +59,4 @@ def test_the_demo_has_the_papers_size_and_says_that_it_is_generated(demo, demo_f
 def test_the_demo_stays_out_of_a_file_of_real_data(warehouse):
     add_pairs(warehouse, "mine", [("a", "b")])
     with pytest.raises(KotokuraError, match="real data"):
-        next(run_demo(warehouse))
+        run_demo(warehouse, print)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
-from kotokura.cli.page.figures import export_figures
-from kotokura.cli.page.page import export_page
 from kotokura.etl.analogy.run import run_analogies
+from kotokura.report.figures.files import export_figures
+from kotokura.report.page.writing import export_page
 from kotokura.warehouse.catalogue import Filters
 from tests.samples import add_model, add_pairs
 
@@ -117,5 +117,5 @@ def test_figures_export_with_their_own_font_and_label(demo, tmp_path):
     svg = (tmp_path / "top-pairs.svg").read_text()
     assert "Generated data" in svg and "@font-face" in svg
     assert len(re.findall(">[ぁ-鿿]+</text>", svg)) == 30
-    assert b"IPAexGothic" in (tmp_path / "top-pairs.pdf").read_bytes()
+    assert b"NotoSansJP" in (tmp_path / "top-pairs.pdf").read_bytes()
     assert (tmp_path / "top-pairs.png").read_bytes().startswith(b"\x89PNG")

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def audience():
+    """Leaves messages as a user in Python gets them."""
