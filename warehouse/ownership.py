@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import TYPE_CHECKING
 
-from kotokura.warehouse.definitions import Definition
+from kotokura.warehouse.definitions import Definition, tables
 from kotokura.warehouse.errors import KotokuraError, KotokuraWarning
 from kotokura.warehouse.quoting import identifier
 
@@ -20,6 +20,9 @@ _RELATIONS = f"""
     SELECT 'TABLE' AS kind, table_name AS name, comment FROM duckdb_tables() {_HERE}
     UNION ALL SELECT 'VIEW', view_name, comment FROM duckdb_views() {_HERE}"""
 _MACROS = f"SELECT 'MACRO', function_name, comment FROM duckdb_functions() {_HERE}"
+_OTHER_SCHEMAS = (
+    "FROM duckdb_schemas() WHERE database_name = current_database() AND schema_name <> 'main'"
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,14 @@ def held(connection: DuckDBPyConnection, *, with_macros: bool = True) -> list[He
         )
         found.append(Held(kind, name, is_listed, is_ours))
     return found
+
+
+def has_users_own(connection: DuckDBPyConnection) -> bool:
+    """Whether the user has made a table, view, macro or schema in the file."""
+    our_tables = {table.name for table in tables()}
+    if any(not each.is_ours and each.name not in our_tables for each in held(connection)):
+        return True
+    return bool(connection.execute(_OTHER_SCHEMAS).fetchall())
 
 
 def refuse_clashes(found: Iterable[Held], wanted: Iterable[Definition]) -> None:

@@ -128,12 +128,16 @@ class Warehouse:
             failed = erase = False
         with self._resources:
             with suppress(duckdb.Error):  # The connection may be closed or broken already.
-                is_unwanted = failed and self._is_new and not self.rows("FROM steps LIMIT 1")
+                is_unwanted = failed and self._is_new and self._is_empty()
                 is_pending = erase and self.is_writable and erasing.is_pending(self.connection)
             if is_pending:
                 erasing.erase(self.connection, self.path, self.scratch)
         if is_unwanted:
             self.path.unlink()
+
+    def _is_empty(self) -> bool:
+        """True if neither kotokura nor the user has put anything into the file."""
+        return not (self.rows("FROM steps LIMIT 1") or ownership.has_users_own(self.connection))
 
     def check_open(self, *, write: bool = False) -> None:
         if self._is_closed:
