@@ -7,8 +7,7 @@ import sys
 from collections.abc import Iterator
 
 from benchmarks.timing import DATA, WORK, Row, Timing, call, command, fresh, kotokura, median, plain
-from kotokura.etl.analogy.run import run_analogies
-from kotokura.warehouse import Warehouse, catalogue
+from kotokura import Warehouse, drop, run_analogies
 
 WIKIPEDIA = DATA / "corpora/jawiki"
 
@@ -47,8 +46,8 @@ def answering(db: str) -> Timing:
     with Warehouse.open(WORK / f"{db}.duckdb", write=True) as warehouse:
 
         def once() -> Timing:
-            warehouse.drop(catalogue.steps_named(warehouse, "analogies", "word2vec"))
-            return call(lambda: run_analogies(warehouse, ["word2vec"], ["negation"]))
+            drop(warehouse, "analogies", "word2vec")
+            return call(lambda: run_analogies(warehouse, model="word2vec", pair_set="negation"))
 
         return median(once, 5)
 

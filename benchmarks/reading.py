@@ -3,11 +3,13 @@
 import shlex
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.negation import copy_of, wikipedia
-from benchmarks.timing import WORK, Row, Timing, command, kotokura, median
-from kotokura.warehouse import catalogue
+from benchmarks.timing import WORK, Row, Timing, call, command, kotokura, median
+from kotokura import Warehouse, explain, figure, findings
+from kotokura.warehouse import sharing
 
 BARE = "import typer; typer.run(lambda: None)"
 SUMMARIES = """word_frequencies pair_frequencies analogy_details score_sums histogram_intersections
@@ -32,16 +34,38 @@ def slowest(db: str, lines: dict[str, str], job: str, floor: float) -> Row:
     return Row(f"{job}: `{name}`", timed(db, lines[name]), FLOOR, floor, True)
 
 
-def commands() -> Iterator[Row]:
+def starting() -> Iterator[Row]:
+    bare = median(lambda: command(sys.executable, "-c", BARE, "--help"), 9).seconds
     ours = median(lambda: command(Path(sys.executable).with_name("kotokura"), "--help"), 9)
-    bare = median(lambda: command(sys.executable, "-c", BARE, "--help"), 9)
-    yield Row("`--help`", ours, "a bare typer program", bare.seconds, True)
+    yield Row("`--help`", ours, "a bare typer program", bare, True)
+    ours = median(lambda: command(sys.executable, "-c", "import kotokura"), 9)
+    yield Row("`import kotokura`", ours, "a bare typer program", bare, True)
+
+
+def calls(db: str) -> Iterator[Row]:
+    """Each call stands beside a query of the view that it shows."""
+    with Warehouse.open(WORK / f"{db}.duckdb") as warehouse:
+        jobs = {
+            "findings": ("findings", partial(findings, warehouse)),
+            "explain": ("diagnoses", partial(explain, warehouse, "いる")),
+            "figure": ("entanglement", partial(figure, warehouse, "intersection")),
+        }
+        for name, (view, job) in jobs.items():
+            query = partial(warehouse.rows, f"FROM {view}")
+            floor = median(partial(call, query), 5).seconds
+            ours = median(partial(call, job), 5)
+            yield Row(f"`{name}` in Python", ours, f"`FROM {view}`", floor, True)
+
+
+def commands() -> Iterator[Row]:
+    yield from starting()
     db = wikipedia()
+    yield from calls(db)
     floor = median(lambda: kotokura(db, "sql", "select 1"), 9).seconds
     for line in ("status", "report", "explain いる"):
         yield Row(f"`{line}`", timed(db, line), FLOOR, floor, True)
     summaries = {name: f"report {name}" for name in SUMMARIES.split()}
-    others = {name: f"report {name}" for name in catalogue.result_names() if name not in summaries}
+    others = {name: f"report {name}" for name in sharing.default_names() if name not in summaries}
     macros = {name: f'sql "FROM {name}({arguments})"' for name, arguments in MACROS.items()}
     yield slowest(db, summaries, "Slowest summary view", floor)
     yield slowest(db, others, "Slowest other result view", floor)

@@ -11,13 +11,16 @@ from benchmarks.timing import WORK, Row, fresh, kotokura
 from kotokura.warehouse import Warehouse
 
 KATAKANA = re.compile("[ァ-ヺ][ァ-ー]{3,}")
+RARE_KANA = "ヂヅヌヰヱヲゾヘヨ"
 
 
 @cache
 def respelled(copy: int, word: str) -> str:
     """Most loanwords and names are new in each copy, so that the vocabulary keeps growing."""
-    is_new = copy and zlib.crc32(f"{copy}{word}".encode()) % 5
-    return word[:2] + " ヂヅヌヰヱヲゾヘヨ"[copy] + word[2:] if is_new else word
+    is_one_in_five = zlib.crc32(f"{copy}{word}".encode()) % 5 == 0
+    if copy == 0 or is_one_in_five:
+        return word
+    return word[:2] + RARE_KANA[copy - 1] + word[2:]
 
 
 def respell(copy: int, found: re.Match[str]) -> str:

@@ -38,10 +38,7 @@ def imported() -> Iterator[Row]:
     gensim_loading = plain("vectors", binary)
     yield Row("`load vectors`, binary, 100,000 x 300", loading, "gensim", gensim_loading)
     ours = total(
-        *(
-            kotokura("medium", *each)
-            for each in (("load", "pairs", questions), ("run", "analogies"))
-        )
+        kotokura("medium", "load", "pairs", questions), kotokura("medium", "run", "analogies")
     )
     theirs = plain("vectors", binary, questions) - gensim_loading
     yield Row(
