@@ -1,4 +1,8 @@
-"""The five ways to answer, each as a product of query vectors with the vocabulary."""
+"""The five methods that answer "A is to B as C is to what?", each as a matrix product.
+
+`vectors` are unit vectors, and words are given as rows of them. `examples[q]` holds the pairs that
+question q may learn from, with the word in column 0 and the answer in column 1.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,15 +11,19 @@ from typing import cast
 import numpy as np
 
 from kotokura.etl.analogy.ranking import Floats, Ints
-from kotokura.etl.analogy.settings import Method
 from kotokura.etl.vectors.storing import unit
+
+# Avoids a division by zero where B + C - A has no length.
+_SMALLEST_SQUARED_LENGTH = 1e-12
 
 
 @dataclass(frozen=True)
 class Queries:
-    """`product` maps unit vectors to a matrix with a column for each.
+    """How to score candidate words for many questions at once.
 
-    A question's score combines its three `rows` of that; `scale` turns the score into a cosine.
+    `product` takes the candidates' unit vectors, and returns a matrix with a column for each.
+    `rows[q]` names the three rows of that matrix which `ranking.combine` makes into question q's
+    scores. A score times `scale` is the similarity that is stored.
     """
 
     product: Callable[[Floats], Floats]
@@ -23,56 +31,89 @@ class Queries:
     scale: Floats | float = 1.0
 
 
-def with_example(method: Method, vectors: Floats, abc: Ints) -> Queries:
-    used, places = np.unique(abc, return_inverse=True)
-    rows, matrix = places.reshape(abc.shape).astype(np.int32), vectors[used]
-    if method is Method.MULTIPLY:
-        return Queries(lambda block: cast(Floats, (matrix @ block.T + 1) / 2), rows)
-    cosines, (a, b, c) = matrix @ matrix.T, rows.T
-    squares = 3 + 2 * (cosines[b, c] - cosines[a, b] - cosines[a, c])
-    return Queries(lambda block: matrix @ block.T, rows, np.maximum(squares, 1e-12) ** -0.5)
+def add(vectors: Floats, abc: Ints) -> Queries:
+    """3CosAdd: the cosine with B + C - A."""
+    matrix, rows = _distinct_words(vectors, abc)
+    a, b, c = rows.T
+    cosines = matrix @ matrix.T
+    # The squared length of B + C - A, where each of the three has length 1.
+    squared_lengths = 3 + 2 * (cosines[b, c] - cosines[a, b] - cosines[a, c])
+    scale = np.maximum(squared_lengths, _SMALLEST_SQUARED_LENGTH) ** -0.5
+    return Queries(lambda block: matrix @ block.T, rows, scale[:, None])
 
 
-def per_pair(
-    method: Method, vectors: Floats, asked: Ints, others: list[Ints], noise: Floats
-) -> Queries:
-    """`others[q]` are the (word, answer) rows of the pairs that question q may learn from."""
+def multiply(vectors: Floats, abc: Ints) -> Queries:
+    """3CosMul: cos(B) * cos(C) / cos(A), with each cosine moved into the range from 0 to 1."""
+    matrix, rows = _distinct_words(vectors, abc)
+    return Queries(lambda block: cast(Floats, (matrix @ block.T + 1) / 2), rows)
+
+
+def neighbour(vectors: Floats, asked: Ints) -> Queries:
+    """The baseline: the cosine with C."""
+    matrix, rows = _one_query_each(vectors[asked])
+    return Queries(lambda block: matrix @ block.T, rows)
+
+
+def average(vectors: Floats, asked: Ints, examples: list[Ints]) -> Queries:
+    """3CosAvg: the cosine with C plus the mean offset from word to answer in the examples."""
     words = vectors[asked]
-    if method is Method.AVERAGE:
-        offsets = [(vectors[pairs[:, 1]] - vectors[pairs[:, 0]]).mean(axis=0) for pairs in others]
-        words = unit(words + np.reshape(offsets, words.shape))
-    # A last row of zeros stands in for A and B.
-    matrix = np.pad(words, ((0, 1), (0, 0)))
-    rows = np.full((len(asked), 3), len(asked), np.int32)
-    rows[:, 2] = np.arange(len(asked))
-    if method is not Method.LRCOS:
-        return Queries(lambda block: matrix @ block.T, rows)
-    weights = np.zeros((len(matrix), matrix.shape[1] + 1), np.float32)
-    for q, pairs in enumerate(others):
-        weights[q] = classifier(vectors[pairs[:, 1]], np.vstack([vectors[pairs[:, 0]], noise]))
+    offsets = [(vectors[pairs[:, 1]] - vectors[pairs[:, 0]]).mean(axis=0) for pairs in examples]
+    matrix, rows = _one_query_each(unit(words + np.reshape(offsets, words.shape)))
+    return Queries(lambda block: matrix @ block.T, rows)
+
+
+def lrcos(vectors: Floats, asked: Ints, examples: list[Ints], noise: Floats) -> Queries:
+    """LRCos: the cosine with C, times the probability that the candidate is an answer at all."""
+    matrix, rows = _one_query_each(vectors[asked])
+    fitted = np.zeros((len(matrix), matrix.shape[1] + 1), np.float32)
+    for question, pairs in enumerate(examples):
+        words, answers = vectors[pairs[:, 0]], vectors[pairs[:, 1]]
+        fitted[question] = classifier(answers, np.vstack([words, noise]))
+    weights, intercepts = fitted[:, :-1], fitted[:, -1:]
 
     def product(block: Floats) -> Floats:
-        logits = weights[:, :-1] @ block.T + weights[:, -1:]
+        logits = weights @ block.T + intercepts
         scores: Floats = matrix @ block.T / (1 + np.exp(-logits))
         return scores
 
     return Queries(product, rows)
 
 
+def _distinct_words(vectors: Floats, abc: Ints) -> tuple[Floats, Ints]:
+    """A matrix with each word of the questions once, and the rows of A, B and C in it."""
+    used, rows = np.unique(abc, return_inverse=True)
+    return vectors[used], rows.reshape(abc.shape).astype(np.int32)
+
+
+def _one_query_each(queries: Floats) -> tuple[Floats, Ints]:
+    """As `_distinct_words`, for a method without A and B. An extra row of zeros replaces them."""
+    zero_row = len(queries)
+    rows = np.full((len(queries), 3), zero_row, np.int32)
+    rows[:, 2] = np.arange(len(queries))
+    return np.pad(queries, ((0, 1), (0, 0))), rows
+
+
 def classifier(positives: Floats, negatives: Floats) -> Floats:
-    """Weights, then intercept, of a logistic regression: L2 penalty of 1, classes balanced."""
+    """Fits a logistic regression, and returns its weights followed by its intercept.
+
+    The L2 penalty is 1, and the two classes weigh the same whatever their sizes.
+    """
     from scipy.optimize import minimize
     from scipy.special import expit
 
     sizes = [len(positives), len(negatives)]
+    # The added column of ones is for the intercept.
     examples = np.pad(np.vstack([positives, negatives]), ((0, 0), (0, 1)), constant_values=1)
-    signed = examples * np.repeat([1.0, -1.0], sizes)[:, None]
-    shares = np.repeat(sum(sizes) / 2 / np.array(sizes), sizes)
+    signed_examples = examples * np.repeat([1.0, -1.0], sizes)[:, None]
+    example_weights = np.repeat(sum(sizes) / 2 / np.array(sizes), sizes)
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        margins, penalized = signed @ weights, np.append(weights[:-1], 0)
-        value = shares @ np.logaddexp(0, -margins) + penalized @ penalized / 2
-        return value, penalized - (shares * expit(-margins)) @ signed
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        margins = signed_examples @ weights
+        penalized = np.append(weights[:-1], 0)  # The intercept has no penalty.
+        loss = example_weights @ np.logaddexp(0, -margins) + penalized @ penalized / 2
+        gradient = penalized - (example_weights * expit(-margins)) @ signed_examples
+        return loss, gradient
 
-    fitted: Floats = minimize(loss, np.zeros(examples.shape[1]), jac=True, method="L-BFGS-B").x
+    start = np.zeros(examples.shape[1])
+    fitted: Floats = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B").x
     return fitted

@@ -1,7 +1,8 @@
 """Ranks a vocabulary for many questions at once, a block of words at a time.
 
-Every score is made of three rows of one small matrix product, so that a question costs no
-product of its own.
+The questions share one small matrix product, which has a column for each word of the block. A
+question's scores are made from three of its rows. Of two words with equal scores, the one that is
+earlier in the vocabulary ranks first.
 """
 
 from typing import Any, NamedTuple
@@ -15,27 +16,30 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 
 TOP = 10
+# Stands where there is no word, or where the model does not know the word.
+NO_WORD = -1
+# This many words are scored together with vector instructions. Few such stretches hold a word that
+# needs a closer look.
 _STRETCH = 128
+# Keeps 3CosMul from dividing by zero. gensim uses the same value.
+_EPSILON = np.float32(1e-6)
 
 
 class Tally(NamedTuple):
-    """One row per question.
+    """What is known so far, with one row per question. Words are positions in the vocabulary."""
 
-    `rows` are those of A, B and C in the product, and `barred` their positions in the vocabulary.
-    `ahead` counts the words that beat the answer, whose position and score are given.
-    """
-
-    rows: Ints
-    barred: Ints
+    rows: Ints  # The rows of A, B and C in the product.
+    excluded: Ints  # A, B and C, which are not candidates. No word stands here twice.
     answers: Ints
     answer_scores: Floats
-    ahead: Ints
-    best: Ints
+    ahead: Ints  # How many candidates rank before the answer.
+    best: Ints  # The `TOP` best candidates, best first.
     best_scores: Floats
 
 
 def combine(a: Any, b: Any, c: Any, multiply: bool) -> Any:
-    return b * c / (a + np.float32(1e-6)) if multiply else b + c - a
+    """A candidate's score, from its similarities to A, B and C."""
+    return b * c / (a + _EPSILON) if multiply else b + c - a
 
 
 _combine = exact_kernel(combine)
@@ -43,42 +47,56 @@ _combine = exact_kernel(combine)
 
 @exact_kernel
 def count_block(tally: Tally, product: Floats, first: int, multiply: bool) -> None:
-    """Take in the words from position `first` on. Blocks must come in order of position."""
-    rows, barred, answers, answer_scores, ahead, best, best_scores = tally
+    """Adds the words from position `first` on to the tally. Blocks must come in rising order."""
+    rows, excluded, answers, answer_scores, ahead, best, best_scores = tally
     size = product.shape[1]
-    for q in range(len(rows)):
-        a, b, c = rows[q, 0], rows[q, 1], rows[q, 2]
-        target, answer, count = answer_scores[q], answers[q], 0
+    for question in range(len(rows)):
+        a, b, c = rows[question, 0], rows[question, 1], rows[question, 2]
+        given = excluded[question, 0], excluded[question, 1], excluded[question, 2]
+        answer, answer_score = answers[question], answer_scores[question]
+        count = 0
         for start in range(0, size, _STRETCH):
             # Unsigned, or numba checks each index for being negative and nothing vectorizes.
             stretch = range(np.uint64(start), np.uint64(min(start + _STRETCH, size)))
-            tenth, above, notable = best_scores[q, TOP - 1], np.int32(0), False
+
+            # The fast loop counts higher scores. It must have no branches.
+            tenth_score = best_scores[question, TOP - 1]
+            higher, needs_closer_look = np.int32(0), False
             for at in stretch:
                 score = _combine(product[a, at], product[b, at], product[c, at], multiply)
-                above = np.int32(above + (score > target))
-                notable |= (score > tenth) | (score == target)
-            count += int(above)
-            for at in stretch if notable else range(np.uint64(0), np.uint64(0)):
+                higher = np.int32(higher + (score > answer_score))
+                needs_closer_look |= (score > tenth_score) | (score == answer_score)
+            count += int(higher)
+            if not needs_closer_look:
+                continue
+
+            # The slow loop counts ties with the answer, and updates the best words.
+            for at in stretch:
                 score = _combine(product[a, at], product[b, at], product[c, at], multiply)
-                if score > best_scores[q, TOP - 1] or score == target:
-                    word = first + np.int64(at)
-                    if word != barred[q, 0] and word != barred[q, 1] and word != barred[q, 2]:
-                        count += score == target and word < answer
-                        _insert(best, best_scores, q, word, score)
-        for word in (barred[q, 0], barred[q, 1], barred[q, 2], answer):
+                word = first + np.int64(at)
+                if score == answer_score and word < answer and word not in given:
+                    count += 1
+                if score > best_scores[question, TOP - 1] and word not in given:
+                    _insert(best, best_scores, question, word, score)
+
+        # The fast loop also counted A, B and C. It may even have counted the answer, whose score
+        # came from another product and can differ in its last digit.
+        for word in (*given, answer):
             place = word - first
             if 0 <= place < size:
                 score = _combine(product[a, place], product[b, place], product[c, place], multiply)
-                count -= score > target
-        ahead[q] += count
+                if score > answer_score:
+                    count -= 1
+        ahead[question] += count
 
 
 @exact_kernel
-def _insert(best: Ints, scores: Floats, q: int, word: Any, score: Any) -> None:
-    at = TOP
-    while at and score > scores[q, at - 1]:
+def _insert(best: Ints, scores: Floats, question: int, word: Any, score: Any) -> None:
+    """Puts a word that beats the last of the best words in its place, after any that it ties."""
+    at = TOP - 1
+    while at > 0 and score > scores[question, at - 1]:
+        best[question, at] = best[question, at - 1]
+        scores[question, at] = scores[question, at - 1]
         at -= 1
-        if at + 1 < TOP:
-            best[q, at + 1], scores[q, at + 1] = best[q, at], scores[q, at]
-    if at < TOP:
-        best[q, at], scores[q, at] = word, score
+    best[question, at] = word
+    scores[question, at] = score
