@@ -13,7 +13,8 @@ from kotokura.etl.tables import roles
 from kotokura.etl.tables.cells import read_cells
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.numbers import is_number
-from kotokura.warehouse import KotokuraError
+from kotokura.warehouse import KotokuraError, advice
+from kotokura.warehouse.advice import FILE, NAME, Placeholder
 from kotokura.warehouse.errors import counted, listed
 
 _QUESTION: roles.Roles = {
@@ -27,6 +28,8 @@ _FOUR_WORDS = ("word1", "word2", "word3", "word4")
 _RATING = roles.RELEVANCY["weight"]
 _HEADER = "|".join([*_QUESTION, *_QUESTION.values(), "word|pairset", *roles.PAIRS.values()])
 _COMMENT = re.compile(r"\s*(# |//|```)")
+# A table's header may stand below a title and notes.
+_ROWS_SEARCHED_FOR_HEADER = 30
 
 # A question's set and its four words.
 _Question = tuple[str, Sequence[str]]
@@ -49,7 +52,8 @@ def read_pairs(path: Path, settings: PairFileSettings) -> tuple[list[PairSet], l
             for row in table.filled(*_FOUR_WORDS).iter_rows(named=True)
         )
         return _sets_of(questions, path, settings), table.notes
-    # Only BATS's text files go by position: a CSV's unknown header must not become a pair.
+    # Only BATS's text files are read by column position. In a CSV file, a header that we do not
+    # know would be read as a pair.
     is_bats = name.suffix.lower() in (".txt", ".tsv", "")
     table = Table(path, settings, roles.PAIRS, ("word", "answer") if is_bats else ())
     _check_columns(table, settings)
@@ -57,48 +61,59 @@ def read_pairs(path: Path, settings: PairFileSettings) -> tuple[list[PairSet], l
 
 
 def _check_columns(table: Table, settings: PairFileSettings) -> None:
-    """Refuses what is no table of pairs, and notes the columns that are not read."""
+    """Refuses a table that does not hold pairs, and notes the columns that are not read."""
     if table.width == 1:
         raise KotokuraError(f"{table.path} has one column. Put a tab between word and answer.")
     if table.width == len(_FOUR_WORDS) and not table.places:
-        options = " ".join(f"--column {role}={at}" for at, role in enumerate(_FOUR_WORDS, 1))
+        columns = {role: number for number, role in enumerate(_FOUR_WORDS, 1)}
         raise KotokuraError(
-            f"{table.lacks('word')} If each row is a question, add {options}, and --header if line"
-            f" {table.header_line} is a header."
+            f"{table.lacks('word')} If each row is a question, add {advice.option(column=columns)},"
+            f" and {advice.option(header=True)} if line {table.header_line} is a header."
         )
     unread = [name for at, name in enumerate(table.header) if at not in table.places.values()]
     ratings = [name for name in unread if re.fullmatch(_RATING, roles.header_key(name))]
     if ratings and "word1" in table.keys and not settings.columns:
+        load_ratings = advice.command(
+            "load relevancy", FILE, study=NAME, relation=NAME, out_of=Placeholder("TOP_OF_SCALE")
+        )
         raise KotokuraError(
             f"{table.path} has the column {ratings[0]}, so it holds ratings: load it with"
-            " `kotokura load relevancy FILE --study NAME --relation NAME --out-of TOP_OF_SCALE`."
-            " To ask its pairs as analogies, add --column word=word1"
+            f" {load_ratings}. To ask its pairs as analogies, add"
+            f" {advice.option(column={'word': 'word1'})}"
         )
     if any(unread):
         table.notes.append(f"Not read: {listed([name for name in unread if name])}.")
 
 
 def _word(text: str, settings: PairFileSettings) -> str:
-    """As written, since models tell case and width apart; but が is one character."""
+    """Case and width stay as written, because models tell them apart.
+
+    NFC only joins a letter with its combining marks, so that が is always one character.
+    """
     word = unicodedata.normalize("NFC", text.strip())
     # Not `casefold`, which would make one word of Maße and Masse.
     return word.lower() if settings.fold_case else word
 
 
 def _has_a_question_per_line(head: str, suffix: str, settings: PairFileSettings) -> bool:
-    lines = (line.strip() for line in head.split("\n"))
-    top = [line for line in lines if line and not _COMMENT.match(line)][:2] or [""]
-    if top[0].startswith(":"):
+    """Whether the file is laid out as `questions-words.txt` is, judging by its first two lines."""
+    stripped = (line.strip() for line in head.split("\n"))
+    lines = [line for line in stripped if line and not _COMMENT.match(line)][:2]
+    if not lines:
+        return False
+    if lines[0].startswith(":"):
         return True
-    words = _words_in(top[0])
-    headers = sum(bool(re.fullmatch(_HEADER, roles.header_key(word))) for word in words[:4])
-    has_numbers = "\t" in top[-1] and any(map(is_number, _words_in(top[-1])))
-    is_table = settings.columns or settings.header or headers > 1 or has_numbers
-    return len(words) == 4 and suffix == ".txt" and not is_table
+    words = _words_in(lines[0])
+    if len(words) != 4 or suffix != ".txt" or settings.columns or settings.header:
+        return False
+    column_names = [word for word in words if re.fullmatch(_HEADER, roles.header_key(word))]
+    has_header = len(column_names) > 1
+    has_number_column = "\t" in lines[-1] and any(map(is_number, _words_in(lines[-1])))
+    return not has_header and not has_number_column
 
 
 def _words_in(line: str) -> list[str]:
-    """Between tabs, a word may hold spaces."""
+    """Splits at tabs if the line has any, so that a word may hold spaces. Otherwise at spaces."""
     words = line.split("\t" if "\t" in line.strip() else None)
     return [word for word in words if word.strip()]
 
@@ -110,7 +125,7 @@ def _has_four_word_columns(path: Path, settings: PairFileSettings) -> bool:
     grid, _ = read_cells(path, settings, by_spaces=True)
     return any(
         {"word2", "word3"} <= set(map(roles.header_key, row)) and len(row) >= 4
-        for row in grid.cells(grid.rows.head(30))
+        for row in grid.cells(grid.rows.head(_ROWS_SEARCHED_FOR_HEADER))
     )
 
 
@@ -136,6 +151,7 @@ def _questions_in(lines: Lines, section: str, notes: list[str]) -> Iterator[_Que
 
 
 def _sets_of(asked: Iterable[_Question], path: Path, settings: PairFileSettings) -> list[PairSet]:
+    # For each set: the index of each pair, and the questions as two such indexes.
     sets: dict[str, tuple[dict[tuple[str, str], int], list[tuple[int, int]]]] = {}
     tally = FileTally(str(path))
     for section, written in asked:
@@ -159,7 +175,8 @@ def _sets_of(asked: Iterable[_Question], path: Path, settings: PairFileSettings)
 
 
 def _pairs_in(table: Table, stem: str, settings: PairFileSettings) -> list[PairSet]:
-    """A word that comes again in its set gains answers, as does one with slashes between them."""
+    """A word has several accepted answers if it is on several rows, or if they are `like/this`."""
+    # For each set and word, its answers. They are the keys of a dict, which keeps them in order.
     sets: dict[str, dict[str, dict[str, None]]] = {}
     tally = FileTally(str(table.path))
     for row in table.filled("word", "answer").iter_rows(named=True):
@@ -167,9 +184,12 @@ def _pairs_in(table: Table, stem: str, settings: PairFileSettings) -> list[PairS
         name = (row.get("pair_set") or stem).strip()
         if name not in sets:
             tally.add_set(name)
-        pairs = sets.setdefault(name, {})
+            sets[name] = {}
         answers = [_word(each, settings) for each in row["answer"].split("/") if each.strip()]
-        pairs.setdefault(_word(row["word"], settings), {}).update(dict.fromkeys(answers or ["/"]))
+        if not answers:  # The cell holds only a slash, so that is the answer.
+            answers = ["/"]
+        accepted = sets[name].setdefault(_word(row["word"], settings), {})
+        accepted.update(dict.fromkeys(answers))
     for name, pairs in sets.items():
         check_questions(f"{name} in {table.path}", len(pairs), len(pairs) * (len(pairs) - 1))
     return [

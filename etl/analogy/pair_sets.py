@@ -14,7 +14,8 @@ from kotokura.warehouse import KotokuraError, Warehouse
 class PairSet:
     """Each pair is a word and its accepted answers.
 
-    `questions` are places in `pairs`, the example first. None asks every ordered choice of two.
+    A question is two indexes into `pairs`: the example, then the pair that is asked. If
+    `questions` is None, every pair is the example for every other pair.
     """
 
     name: str
@@ -63,40 +64,45 @@ def store_pair_set(warehouse: Warehouse, step_id: int, pair_set: PairSet) -> Non
     size = len(pair_set.pairs)
     count = size * (size - 1) if pair_set.questions is None else len(pair_set.questions)
     check_questions(pair_set.name, size, count)
-    described = {"pair_set": pair_set.name, "origin": pair_set.origin}
-    warehouse.insert(
-        "pair_sets",
-        step_id,
-        pa.Table.from_pylist([{**described, "description": pair_set.description}]),
-    )
+    described = {
+        "pair_set": pair_set.name,
+        "origin": pair_set.origin,
+        "description": pair_set.description,
+    }
+    warehouse.insert("pair_sets", step_id, pa.Table.from_pylist([described]))
     if not size:
         return
-    first = warehouse.value("SELECT coalesce(max(pair_id), 0) + 1 FROM word_pairs")
-    numbered = list(enumerate(pair_set.pairs, first))
-    pairs = [
-        {"pair_id": pair_id, "pair_set": pair_set.name, "word": word, "answer": answers[0]}
-        for pair_id, (word, answers) in numbered
-    ]
-    accepted = [
-        {"pair_id": pair_id, "answer": answer}
-        for pair_id, (_, answers) in numbered
-        for answer in answers
-    ]
-    if pair_set.questions is None:
-        example, asked = np.nonzero(~np.eye(size, dtype=bool))
-    else:
-        example, asked = np.array(pair_set.questions).T
-    first_question = warehouse.value(
-        "SELECT coalesce(max(question_id), 0) + 1 FROM analogy_questions"
-    )
-    # After the questions with an example comes one per pair, for the methods that need none.
-    asked = np.append(asked, np.unique(asked))
-    alone = np.arange(len(asked)) >= count
-    questions = {
-        "question_id": first_question + np.arange(len(asked)),
-        "example_pair_id": pa.array(first + np.pad(example, (0, alone.sum())), mask=alone),
-        "asked_pair_id": first + asked,
-    }
+    first_pair_id = warehouse.value("SELECT coalesce(max(pair_id), 0) + 1 FROM word_pairs")
+    _store_pairs(warehouse, step_id, pair_set, first_pair_id)
+    _store_questions(warehouse, step_id, pair_set, first_pair_id)
+
+
+def _store_pairs(warehouse: Warehouse, step_id: int, pair_set: PairSet, first_pair_id: int) -> None:
+    pairs, accepted = [], []
+    for pair_id, (word, answers) in enumerate(pair_set.pairs, first_pair_id):
+        pairs.append(
+            {"pair_id": pair_id, "pair_set": pair_set.name, "word": word, "answer": answers[0]}
+        )
+        accepted += [{"pair_id": pair_id, "answer": answer} for answer in answers]
     warehouse.insert("word_pairs", step_id, pa.Table.from_pylist(pairs))
     warehouse.insert("accepted_answers", step_id, pa.Table.from_pylist(accepted))
+
+
+def _store_questions(
+    warehouse: Warehouse, step_id: int, pair_set: PairSet, first_pair_id: int
+) -> None:
+    """After the questions with an example comes one per pair, for the methods that need none."""
+    if pair_set.questions is None:
+        example, asked = np.nonzero(~np.eye(len(pair_set.pairs), dtype=bool))
+    else:
+        example, asked = np.array(pair_set.questions).T
+    asked_alone = np.unique(asked)
+    example_ids = pa.array(first_pair_id + example)
+    no_examples = pa.nulls(len(asked_alone), example_ids.type)
+    first_id = warehouse.value("SELECT coalesce(max(question_id), 0) + 1 FROM analogy_questions")
+    questions = {
+        "question_id": first_id + np.arange(len(asked) + len(asked_alone)),
+        "example_pair_id": pa.concat_arrays([example_ids, no_examples]),
+        "asked_pair_id": first_pair_id + np.append(asked, asked_alone),
+    }
     warehouse.insert("analogy_questions", step_id, pa.table(questions))

@@ -1,7 +1,8 @@
 """Asks models the analogy questions, and stores the ranks."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import product
 
 import pyarrow as pa
@@ -10,10 +11,13 @@ from kotokura.etl.analogy.settings import Method
 from kotokura.etl.naming import retrievers
 from kotokura.etl.running import rules
 from kotokura.etl.running.progress import Progress, silent
-from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse, advice
 from kotokura.warehouse.catalogue import pair_set_named
 from kotokura.warehouse.errors import counted
 from kotokura.warehouse.steps import Input
+
+# A pair set, and the method that answers it.
+_Task = tuple[str, Method]
 
 
 def run_analogies(
@@ -26,11 +30,11 @@ def run_analogies(
     progress: Progress = silent,
 ) -> list[Outcome]:
     """By default every model and pair set, with 3cosadd. The baseline `neighbour` always runs."""
-    chosen = retrievers.choose(warehouse, models, only_models=True)
-    sets = _choose_sets(warehouse, pair_sets)
-    ways = dict.fromkeys([*map(Method, methods or [Method.ADD]), Method.NEIGHBOUR])
+    chosen_models = retrievers.choose(warehouse, models, only_models=True)
+    chosen_sets = _choose_sets(warehouse, pair_sets)
+    chosen_methods = dict.fromkeys([*map(Method, methods or [Method.ADD]), Method.NEIGHBOUR])
     outcomes = []
-    for model, _, model_step in chosen:
+    for model, _, model_step in chosen_models:
         steps = {
             (pair_set, method): Step(
                 "analogies",
@@ -38,64 +42,76 @@ def run_analogies(
                 inputs=(model_step, Input("pair-set", pair_set)),
                 rules=rules.computing("analogies"),
             )
-            for pair_set, method in product(sets, ways)
+            for pair_set, method in product(chosen_sets, chosen_methods)
         }
         pending = [
-            key for key, step in steps.items() if not warehouse.reusable(step, replace=replace)
+            task for task, step in steps.items() if not warehouse.reusable(step, replace=replace)
         ]
-        answers: dict[tuple[str, Method], pa.Table] = {}
+        answers = _Answers(warehouse, model, pending, progress)
         with warehouse.transaction():
-            for key, step in steps.items():
-                work = partial(_store, warehouse, model, key, pending, answers, progress)
-                outcomes.append(warehouse.run(step, work, replace=replace))
+            for task, step in steps.items():
+                outcomes.append(warehouse.run(step, partial(answers.store, task), replace=replace))
     return outcomes
 
 
 def _choose_sets(warehouse: Warehouse, names: Sequence[str]) -> list[str]:
     stored = warehouse.rows(
         "SELECT pair_set, pair_sets.step_id, count(pair_id) FROM pair_sets"
-        " LEFT JOIN word_pairs USING (pair_set) GROUP BY ALL ORDER BY 2"
+        " LEFT JOIN word_pairs USING (pair_set) GROUP BY ALL ORDER BY pair_sets.step_id"
     )
     sizes = {pair_set: size for pair_set, _, size in stored}
     names = [pair_set_named(name, list(sizes)) for name in names]
     for name in names:
         if sizes[name] < 2:
             raise KotokuraError(f"An analogy needs two pairs, and {name} has {sizes[name]}.")
-    chosen = [name for name, size in sizes.items() if size > 1 and name in (names or sizes)]
+    chosen = [name for name, size in sizes.items() if size >= 2]
+    if names:
+        chosen = [name for name in chosen if name in names]
     if not chosen:
         raise KotokuraError(
-            "There are no pairs to ask. See `kotokura load corpus` and `load pairs`."
+            f"There are no pairs to ask. See {advice.command_name('load corpus')} and"
+            f" {advice.command_name('load pairs')}."
         )
     return chosen
 
 
-def _store(
-    warehouse: Warehouse,
-    model: str,
-    key: tuple[str, Method],
-    pending: list[tuple[str, Method]],
-    answers: dict[tuple[str, Method], pa.Table],
-    progress: Progress,
-    step_id: int,
-) -> list[str]:
-    """The first of a model's steps answers for all that are pending."""
-    if not answers:
+@dataclass
+class _Answers:
+    """One model's answers. Each task is its own step, but all share one pass over the vectors."""
+
+    warehouse: Warehouse
+    model: str
+    pending: list[_Task]
+    progress: Progress
+
+    @cached_property
+    def _rows(self) -> dict[_Task, pa.Table]:
+        """Computed when the first step needs it. numba is slow to import, so that waits too."""
         from kotokura.etl.analogy.answering import answer_all
 
-        progress(f"Asking {model}", 0, None)
-        answers.update(zip(pending, answer_all(warehouse, model, pending, progress), strict=True))
-    rows = answers[key]
-    for column, value in zip(("model", "pair_set", "method"), (model, *map(str, key)), strict=True):
-        rows = rows.append_column(column, pa.repeat(value, len(rows)))
-    warehouse.insert("analogy_ranks", step_id, rows)
-    is_first_of_set = key == next((each for each in pending if each[0] == key[0]), None)
-    if is_first_of_set and (advice := _case_advice(warehouse, model, key[0])):
-        return [f"{sum(rows['is_answered'].to_pylist()):,} of {len(rows):,} answered.", advice]
-    return []
+        self.progress(f"Asking {self.model}", 0, None)
+        tables = answer_all(self.warehouse, self.model, self.pending, self.progress)
+        return dict(zip(self.pending, tables, strict=True))
+
+    def store(self, task: _Task, step_id: int) -> list[str]:
+        pair_set, method = task
+        rows = self._rows[task]
+        labels = {"model": self.model, "pair_set": pair_set, "method": str(method)}
+        for column, value in labels.items():
+            rows = rows.append_column(column, pa.repeat(value, len(rows)))
+        self.warehouse.insert("analogy_ranks", step_id, rows)
+        # The advice is the same for every method, so it is given once for each set.
+        first_of_set = next(each for each in self.pending if each[0] == pair_set)
+        if task != first_of_set:
+            return []
+        case_advice = _case_advice(self.warehouse, self.model, pair_set)
+        if not case_advice:
+            return []
+        return [f"{sum(rows['is_answered'].to_pylist()):,} of {len(rows):,} answered.", case_advice]
 
 
 def _case_advice(warehouse: Warehouse, model: str, pair_set: str) -> str | None:
-    """Says so if the model has lost its capitals, and the pairs have not."""
+    """Advice for when the pairs have `Paris`, but the model has only `paris`."""
     capitalised = warehouse.column(
         "SELECT DISTINCT word FROM (SELECT unnest([word, answer]) AS word FROM word_pairs"
         " WHERE pair_set = ?) WHERE word <> lower(word) ORDER BY word",
@@ -114,5 +130,6 @@ def _case_advice(warehouse: Warehouse, model: str, pair_set: str) -> str | None:
         return None
     return (
         f"{model} has {counted(len(only_lower), 'word')} of {pair_set} only in lower case, such as"
-        f" {only_lower[0]}. To ask them so, load the pairs again with --fold-case --replace."
+        f" {only_lower[0]}. To ask them so, load the pairs again with"
+        f" {advice.option(fold_case=True, replace=True)}."
     )

@@ -1,4 +1,4 @@
-"""The key on which studies, lexicons and models meet."""
+"""The key by which words are matched between studies, lexicons and models."""
 
 import unicodedata
 
@@ -6,7 +6,8 @@ _ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 
 
 def match_key(word: str) -> str:
+    """Ignores case, width and surrounding spaces: `Ｃａｔ` and `cat` have the same key."""
     if not word.isascii():
-        # Zero-width spaces come along unseen when a word is pasted.
+        # A pasted word often brings invisible zero-width spaces with it.
         word = unicodedata.normalize("NFKC", word.translate(_ZERO_WIDTH))
     return word.strip().casefold()
