@@ -12,23 +12,30 @@ from kotokura.etl.vectors import kernel
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.training_text import TrainingText
 
-_BLOCK, _BATCH = 256, 30
-# A job takes turns between runs of sentences, so a mapped file is still read in pages.
-_RUNS_PER_JOB, _SENTENCES_PER_RUN = 128, 32
+# Sizes in words. See `kernel` for what a block and a batch are.
+_SMALLEST_BLOCK = 4
+_LARGEST_BLOCK = 256
+_LARGEST_BATCH = 30
+# How often the commonest word may be expected in one block.
+_REPEATS_PER_BLOCK = 4
+# Blocks shrink further with more threads than this.
+_FEW_THREADS = 4
+_FEWEST_BATCHES_PER_BLOCK = 4
+# Sentences are shuffled in runs of neighbours, so that the mapped file is still read a page at a
+# time. A job takes one sentence from each of its runs in turn.
+_SENTENCES_PER_RUN = 32
+_RUNS_PER_JOB = 128
+_SECONDS_BETWEEN_REPORTS = 0.2
 
+# The start and end of each sentence, its learning rate, and the state of the random generator.
 _Job = tuple[NDArray[np.int64], NDArray[np.float32], kernel.State]
 
 
 def plan_for(model: Any, settings: TrainingSettings, threads: int) -> kernel.Plan:
-    """Updates within a block do not see each other, so it shrinks where one word is very common."""
-    keep = model.wv.expandos["sample_int"]
-    kept = model.wv.expandos["count"] * (keep / 2**32)
-    crowding = kept.max() / kept.sum() * max(threads / 4, 1) ** 0.5
-    block = int(np.clip(4 / crowding, 4, _BLOCK))
-    repeats = settings.negative * np.diff(model.cum_table, prepend=0).max() / model.cum_table[-1]
+    block = _block_size(model, threads)
     starts = np.arange(0, model.cum_table[-1], 1 << kernel.GUIDE_SHIFT)
     return kernel.Plan(
-        keep=keep,
+        keep=model.wv.expandos["sample_int"],
         cumulative=model.cum_table,
         guide=np.searchsorted(model.cum_table, starts, "right").astype(np.int32),
         before=settings.window,
@@ -36,8 +43,29 @@ def plan_for(model: Any, settings: TrainingSettings, threads: int) -> kernel.Pla
         negative=settings.negative,
         is_skipgram=settings.architecture == "skipgram",
         block=block,
-        batch=int(np.clip(block / 4 / max(repeats, 1), 1, _BATCH)),
+        batch=_batch_size(model, settings.negative, block),
     )
+
+
+def kept_counts(model: Any) -> Any:
+    """How often each word is expected in one epoch, after subsampling."""
+    chances = model.wv.expandos["sample_int"] / 2**32  # gensim stores them as 32-bit integers.
+    return model.wv.expandos["count"] * chances
+
+
+def _block_size(model: Any, threads: int) -> int:
+    """Updates within a block do not see each other, so it shrinks if one word is very common."""
+    kept = kept_counts(model)
+    commonest_share = kept.max() / kept.sum()
+    crowding = commonest_share * max(threads / _FEW_THREADS, 1) ** 0.5
+    return int(np.clip(_REPEATS_PER_BLOCK / crowding, _SMALLEST_BLOCK, _LARGEST_BLOCK))
+
+
+def _batch_size(model: Any, negative: int, block: int) -> int:
+    """A batch shares its negatives, so it shrinks if one word is drawn several times at once."""
+    weights = np.diff(model.cum_table, prepend=0)
+    repeats = negative * weights.max() / model.cum_table[-1]
+    return int(np.clip(block / _FEWEST_BATCHES_PER_BLOCK / max(repeats, 1), 1, _LARGEST_BATCH))
 
 
 def train_batched(
@@ -48,12 +76,15 @@ def train_batched(
     threads: int,
     report: Callable[[float], None],
 ) -> None:
-    """Change the network's weights in place, and `report` the share done."""
+    """Changes the network's weights in place. `report` is told the share done, from 0 to 1."""
     plan = plan_for(model, settings, threads)
     jobs = _jobs(text, settings, model.min_alpha)
-    lock, stop, done = threading.Lock(), np.zeros(1, np.bool_), 0.0
+    lock = threading.Lock()
+    stop = np.zeros(1, np.bool_)  # An array, so that a running kernel sees it change.
+    done = 0.0
     tokens = text.tokens.view()
-    tokens.flags.writeable = False  # Else numba compiles a second version for a cluster's copy.
+    # A mapped file is read-only, but a cluster's copy is not. numba would compile once for each.
+    tokens.flags.writeable = False
 
     def work() -> None:
         nonlocal done
@@ -69,7 +100,7 @@ def train_batched(
     with ThreadPoolExecutor(threads) as pool:
         try:
             running = [pool.submit(work) for _ in range(threads)]
-            while wait(running, timeout=0.2).not_done:
+            while wait(running, timeout=_SECONDS_BETWEEN_REPORTS).not_done:
                 report(done)
             for worker in running:
                 worker.result()
@@ -80,7 +111,10 @@ def train_batched(
 def _jobs(
     text: TrainingText, settings: TrainingSettings, last_rate: float
 ) -> Iterator[tuple[float, _Job]]:
-    """Every sentence once an epoch, with a learning rate that falls in a straight line."""
+    """Each job, with the share of the training that comes before it.
+
+    An epoch has every sentence once. The learning rate falls linearly over all epochs.
+    """
     random = np.random.default_rng(settings.seed)
     sentences, done = len(text.starts) - 1, 0
     total = len(text.tokens) * settings.epochs

@@ -1,4 +1,7 @@
-"""Input vectors as sums: a base form, each auxiliary, and a part of the word's own."""
+"""Input vectors that are sums of parts.
+
+For example, 書かない is the base 書く, plus the auxiliary ない, plus a part that is only its own.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +17,7 @@ from kotokura.warehouse import Warehouse
 # holds only what they cannot.
 OWN_RATE = 0.1
 
+# A kind (base, auxiliary or own) and a name.
 Part = tuple[str, str]
 Recipes = Mapping[str, Sequence[Part]]
 
@@ -25,17 +29,25 @@ def read_recipes(warehouse: Warehouse, min_count: int) -> Recipes:
         " WHERE is_commonest AND pos IN ('動詞', '形容詞') AND word_occurrences >= ? ORDER BY word",
         [min_count],
     )
-    return {
-        word: [("base", base), *(("auxiliary", name) for name in _names(word, auxiliaries))]
-        for word, base, auxiliaries in rows
-    }
+    recipes = {}
+    for word, base, auxiliaries in rows:
+        auxiliary_parts = [("auxiliary", name) for name in _auxiliary_names(word, auxiliaries)]
+        recipes[word] = [("base", base), *auxiliary_parts]
+    return recipes
 
 
-def _names(word: str, lemmas: list[str]) -> list[str]:
-    """The last auxiliary shows its inflection, or 行かなく would have the parts of 行かない."""
-    if not lemmas or word.endswith(("た", "だ") if lemmas[-1] == "た" else lemmas[-1]):
+def _auxiliary_names(word: str, lemmas: list[str]) -> list[str]:
+    """An inflected last auxiliary gets its ending added: 行かなく has ない-く.
+
+    Without that, 行かなく would have the same parts as 行かない.
+    """
+    if not lemmas:
+        return []
+    *earlier, last = lemmas
+    plain_endings = ("た", "だ") if last == "た" else (last,)
+    if word.endswith(plain_endings):
         return lemmas
-    return [*lemmas[:-1], f"{lemmas[-1]}-{word[-1]}"]
+    return [*earlier, f"{last}-{word[-1]}"]
 
 
 @dataclass(frozen=True)
@@ -48,17 +60,18 @@ class Composition:
 
     @property
     def inputs(self) -> Floats:
-        """Without the columns that pad them, which stay zero."""
+        """The network's inputs without their columns of padding, which are always zero."""
         return self.network.inputs[:, : self.dimensions]
 
     def sums(self, *, without: str | None = None) -> Floats:
+        """Each word's vector. `without` is a kind of part to leave out."""
         inputs = self.inputs.copy()
         inputs[[row for (kind, _), row in self.rows.items() if kind == without]] = 0
         return np.add.reduceat(inputs[self.network.parts], self.network.part_starts[:-1])
 
 
 def compose(model: Any, recipes: Recipes) -> Composition:
-    """Take over a gensim model's first weights. With no recipes, a word is only its own part."""
+    """Takes over a gensim model's initial weights. A word with no recipe has only its own part."""
     words = model.wv.index_to_key
     rows: dict[Part, int] = {}
     starts, parts, rates = [0], [], []
@@ -70,7 +83,9 @@ def compose(model: Any, recipes: Recipes) -> Composition:
             if part not in rows:
                 rows[part] = len(words) + len(extra)
                 # A base starts as gensim would start its commonest word; the rest start at zero.
-                extra.append(model.wv.vectors[row] * (part[0] == "base"))
+                kind, _ = part
+                scale = 1 if kind == "base" else 0
+                extra.append(model.wv.vectors[row] * scale)
             parts.append(rows[part])
             rates.append(1.0)
         starts.append(len(parts))
@@ -79,9 +94,15 @@ def compose(model: Any, recipes: Recipes) -> Composition:
     np.concatenate(
         [model.wv.vectors, np.reshape(extra, (-1, dimensions))], out=inputs[:, :dimensions]
     )
-    model.wv.vectors = model.syn1neg = None  # Frees them.
+    model.wv.vectors = model.syn1neg = None  # Frees gensim's copy of the weights.
     for word in recipes:
         rows["own", word] = model.wv.key_to_index[word]
         inputs[rows["own", word]] = 0
-    arrays = np.array(starts, np.int32), np.array(parts, np.int32), np.array(rates, np.float32)
-    return Composition(Network(inputs, aligned(len(words), dimensions), *arrays), rows, dimensions)
+    network = Network(
+        inputs=inputs,
+        outputs=aligned(len(words), dimensions),
+        part_starts=np.array(starts, np.int32),
+        parts=np.array(parts, np.int32),
+        part_rates=np.array(rates, np.float32),
+    )
+    return Composition(network, rows, dimensions)

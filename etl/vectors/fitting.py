@@ -16,18 +16,21 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim.models.word2vec import LineSentence
 from threadpoolctl import threadpool_limits
 
-from kotokura.etl.vectors.batched import train_batched
+from kotokura.etl.vectors.batched import kept_counts, train_batched
 from kotokura.etl.vectors.composition import Part, Recipes, compose
 from kotokura.etl.vectors.lanes import Floats
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.training_text import TrainingText
-from kotokura.warehouse import KotokuraError
+from kotokura.warehouse import KotokuraError, advice
 
 _NGRAM_ROWS = 2_000_000  # fastText's default.
 SHORTEST_NGRAM = 3  # Also its default.
-# Reading from a file, gensim fills a batch past 10,000 words, and drops those past that number
-# that subsampling left in. A sentence up to this long fits in what subsampling takes out.
+_LAST_LEARNING_RATE = 1e-4  # gensim's default.
+# When gensim reads a file, it adds sentences to a batch until that has over 10,000 words. If more
+# than 10,000 are left after subsampling, it drops the rest. Subsampling makes enough room for a
+# last sentence of up to this many words.
 _LONGEST_FROM_FILE = 2_000
+_SENTENCES_PER_WRITE = 20_000
 # A container's limit, in the two versions of Linux's control groups.
 _MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -47,7 +50,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Fitted:
-    """`models` are by part, which is None unless the vectors are composed."""
+    """`models` has the keys `whole` and `meaning` if the vectors are composed, else only None."""
 
     models: dict[str | None, Floats]
     parts: dict[Part, Floats]
@@ -63,26 +66,30 @@ def fit(run: Run) -> Fitted:
     models: dict[str | None, Floats]
     if run.settings.trainer == "gensim":
         weights = model.wv.vectors_vocab if run.settings.subwords else model.wv.vectors
-        start = weights.sum(axis=1)  # Sums of rows save keeping a copy.
+        initial_sums = weights.sum(axis=1)
         _train_with_gensim(model, run, report)
         models = {None: np.vstack([model.wv.vectors, *map(model.wv.get_vector, run.unseen)])}
     else:
         composition = compose(model, run.recipes)
         weights = composition.inputs
-        start = weights.sum(axis=1)
+        initial_sums = weights.sum(axis=1)
         train_batched(model, composition.network, run.text, run.settings, run.threads, report)
         models = {None: weights}
         if run.settings.compose:
             models = {"whole": composition.sums(), "meaning": composition.sums(without="auxiliary")}
             parts = {part: weights[row] for part, row in composition.rows.items()}
     if not all(np.isfinite(matrix).all() for matrix in models.values()):
-        raise KotokuraError("The training diverged, so nothing was stored. Lower --learning-rate.")
-    has_learned = not np.allclose(weights.sum(axis=1), start, rtol=0, atol=1e-6)
+        raise KotokuraError(
+            "The training diverged, so nothing was stored."
+            f" Lower {advice.option_name('learning_rate')}."
+        )
+    # Comparing the sums of rows needs no copy of the initial weights.
+    has_learned = not np.allclose(weights.sum(axis=1), initial_sums, rtol=0, atol=1e-6)
     return Fitted(models, parts, has_learned)
 
 
 def _check_memory(run: Run) -> None:
-    """Linux grants more memory than it has, and then kills the process without a word."""
+    """Linux grants more memory than it has, and then kills the process with no message."""
     settings = run.settings
     # Input and output weights, and the copies that are made of them at the end.
     if settings.subwords:
@@ -95,10 +102,13 @@ def _check_memory(run: Run) -> None:
         rows = 2 * len(run.text.counts)
     needed, free = rows * settings.dimensions * np.float32().itemsize, _free_memory()
     if needed > free:
-        other_way = "leave out --subwords" if settings.subwords else "raise --min-count"
+        if settings.subwords:
+            other_way = f"leave out {advice.option_name('subwords')}"
+        else:
+            other_way = f"raise {advice.option_name('min_count')}"
         raise KotokuraError(
             f"The weights need {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free."
-            f" Lower --dimensions, or {other_way}."
+            f" Lower {advice.option_name('dimensions')}, or {other_way}."
         )
 
 
@@ -111,25 +121,26 @@ def _free_memory() -> int:
 
 
 def _check_sample(model: Any, settings: TrainingSettings) -> None:
-    chances = model.wv.expandos["sample_int"] / 2**32
-    kept = settings.epochs * (model.wv.expandos["count"] * chances).sum()
-    if kept < 0.1:
+    words_trained_on = settings.epochs * kept_counts(model).sum()
+    if words_trained_on < 0.1:
         raise KotokuraError(
-            f"--sample {settings.sample:g} skips nearly every word of this corpus, so nothing would"
-            " be learned. Raise it, or keep all words with --sample 0."
+            f"{advice.option(sample=settings.sample)} skips nearly every word of this corpus, so"
+            " nothing would be learned. Raise it, or keep all words with"
+            f" {advice.option(sample=0)}."
         )
 
 
 def untrained(text: TrainingText, settings: TrainingSettings, threads: int) -> Any:
-    """gensim's vocabulary, sampling tables and first weights, for either trainer."""
-    model = (FastText if settings.subwords else Word2Vec)(
+    """gensim's vocabulary, sampling tables and initial weights, for either trainer."""
+    model_class = FastText if settings.subwords else Word2Vec
+    model = model_class(
         vector_size=settings.dimensions,
         window=settings.window,
         negative=settings.negative,
         sg=int(settings.architecture == "skipgram"),
         sample=settings.sample,
         alpha=settings.learning_rate,
-        min_alpha=min(1e-4, settings.learning_rate),
+        min_alpha=min(_LAST_LEARNING_RATE, settings.learning_rate),
         min_count=1,
         sorted_vocab=0,
         seed=settings.seed,
@@ -140,7 +151,7 @@ def untrained(text: TrainingText, settings: TrainingSettings, threads: int) -> A
 
 
 def _train_with_gensim(model: Any, run: Run, report: Callable[[float], None]) -> None:
-    """From a file, which is gensim's fastest way, unless that would lose words."""
+    """gensim is fastest when it reads the file itself, so it does unless it would lose words."""
 
     class Epochs(CallbackAny2Vec):  # type: ignore[misc]
         done = 0
@@ -168,8 +179,8 @@ def _train_with_gensim(model: Any, run: Run, report: Callable[[float], None]) ->
 def _write_sentences(text: TrainingText, path: Path) -> None:
     words = pa.array(list(text.counts))
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for first in range(0, len(text.starts) - 1, 20_000):
-            starts = text.starts[first : first + 20_001]
+        for first in range(0, len(text.starts) - 1, _SENTENCES_PER_WRITE):
+            starts = text.starts[first : first + _SENTENCES_PER_WRITE + 1]
             spelled = words.take(text.tokens[starts[0] : starts[-1]])
             lines = pc.binary_join(pa.ListArray.from_arrays(starts - starts[0], spelled), " ")
             file.write("\n".join(lines.to_pylist()) + "\n")

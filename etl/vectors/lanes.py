@@ -1,7 +1,10 @@
 """Arithmetic on sixteen floats at once, for numba, and the row operations built from it.
 
 The trainer's matrices are so small that BLAS spends half its time packing them. LLVM maps these
-lanes to whatever vector registers the machine has. Rows must be a whole number of lanes wide.
+lanes to whatever vector registers the machine has. The width of a matrix must be a multiple of
+`WIDTH`, as it is in those that `aligned` makes.
+
+An intrinsic returns its signature, and a function `emit` that writes its LLVM instructions.
 """
 
 from typing import Any
@@ -24,13 +27,20 @@ TILE = 5
 
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 _INDEX = ir.IntType(32)
+# The arguments of `llvm.prefetch`.
+_FOR_READING, _MODERATE_LOCALITY, _DATA_CACHE = _INDEX(0), _INDEX(2), _INDEX(1)
+
+
+def round_up(number: int, multiple: int) -> int:
+    return number + -number % multiple
 
 
 def aligned(rows: int, columns: int) -> Floats:
     """Zeros, with the columns rounded up to whole lanes and each row on its own cache lines."""
-    columns += -columns % WIDTH
+    columns = round_up(columns, WIDTH)
     space = np.zeros(rows * columns + WIDTH, np.float32)
-    start = -space.ctypes.data // 4 % WIDTH
+    # Skip the floats before the first address that is a multiple of the size of the lanes.
+    start = -space.ctypes.data // space.itemsize % WIDTH
     return space[start : start + rows * columns].reshape(rows, columns)
 
 
@@ -56,6 +66,8 @@ def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """matrix[row, column : column + WIDTH]"""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
@@ -64,6 +76,8 @@ def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 @intrinsic
 def store(_: Any, matrix: Any, row: Any, column: Any, lanes: Any) -> Any:
+    """matrix[row, column : column + WIDTH] = lanes"""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[3], _address(context, builder, signature, values), align=4)
 
@@ -76,7 +90,7 @@ def _prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
         pointer = _address(context, builder, signature, values)
         kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INDEX, _INDEX, _INDEX])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [pointer, _INDEX(0), _INDEX(2), _INDEX(1)])
+        builder.call(function, [pointer, _FOR_READING, _MODERATE_LOCALITY, _DATA_CACHE])
 
     return types.void(matrix, types.intp, types.intp), emit
 
@@ -105,6 +119,8 @@ def plus(_: Any, start: Any, first: Any, second: Any) -> Any:
 
 @intrinsic
 def total(_: Any, lanes: Any) -> Any:
+    """The sum of the lanes."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _VECTOR])
         name = f"llvm.vector.reduce.fadd.v{WIDTH}f32"
@@ -117,68 +133,79 @@ def total(_: Any, lanes: Any) -> Any:
 @kernel
 def prefetch(matrix: Floats, row: Any) -> None:
     """Rows of rare words come from main memory, so ask for them early."""
-    for d in range(0, matrix.shape[1], WIDTH):
-        _prefetch(matrix, row, d)
+    for column in range(0, matrix.shape[1], WIDTH):
+        _prefetch(matrix, row, column)
 
 
 @kernel
 def clear_row(matrix: Floats, row: Any) -> None:
-    for d in range(0, matrix.shape[1], WIDTH):
-        store(matrix, row, d, spread(0))
+    for column in range(0, matrix.shape[1], WIDTH):
+        store(matrix, row, column, spread(0))
 
 
 @kernel
 def sum_rows(out: Floats, row: Any, first: Floats, i: Any, second: Floats, j: Any) -> None:
     """out[row] = first[i] + second[j]"""
-    for d in range(0, out.shape[1], WIDTH):
-        store(out, row, d, plus(load(first, i, d), spread(1), load(second, j, d)))
+    for column in range(0, out.shape[1], WIDTH):
+        store(out, row, column, plus(load(first, i, column), spread(1), load(second, j, column)))
 
 
 @kernel
 def add_row(out: Floats, row: Any, weight: Any, matrix: Floats, i: Any) -> None:
     """out[row] += weight * matrix[i]"""
-    for d in range(0, out.shape[1], WIDTH):
-        store(out, row, d, plus(load(out, row, d), spread(weight), load(matrix, i, d)))
+    for column in range(0, out.shape[1], WIDTH):
+        store(
+            out, row, column, plus(load(out, row, column), spread(weight), load(matrix, i, column))
+        )
 
 
 @kernel
 def dot_rows(first: Floats, i: Any, second: Floats, j: Any) -> Any:
+    """first[i] @ second[j]"""
     sums = spread(0)
-    for d in range(0, first.shape[1], WIDTH):
-        sums = plus(sums, load(first, i, d), load(second, j, d))
+    for column in range(0, first.shape[1], WIDTH):
+        sums = plus(sums, load(first, i, column), load(second, j, column))
     return total(sums)
 
 
 @kernel
 def dot_products(out: Floats, first: Floats, rows: Ints, second: Floats, count: int) -> None:
-    """out = first[rows] @ second[:count].T, for a whole number of tiles of rows."""
+    """out = first[rows] @ second[:count].T, where `len(rows)` is a multiple of `TILE`."""
     for i in range(0, len(rows), TILE):
         r0, r1, r2, r3, r4 = rows[i], rows[i + 1], rows[i + 2], rows[i + 3], rows[i + 4]
         for j in range(count):
             s0 = s1 = s2 = s3 = s4 = spread(0)
-            for d in range(0, first.shape[1], WIDTH):
-                lanes = load(second, j, d)
-                s0 = plus(s0, lanes, load(first, r0, d))
-                s1 = plus(s1, lanes, load(first, r1, d))
-                s2 = plus(s2, lanes, load(first, r2, d))
-                s3 = plus(s3, lanes, load(first, r3, d))
-                s4 = plus(s4, lanes, load(first, r4, d))
+            for column in range(0, first.shape[1], WIDTH):
+                lanes = load(second, j, column)
+                s0 = plus(s0, lanes, load(first, r0, column))
+                s1 = plus(s1, lanes, load(first, r1, column))
+                s2 = plus(s2, lanes, load(first, r2, column))
+                s3 = plus(s3, lanes, load(first, r3, column))
+                s4 = plus(s4, lanes, load(first, r4, column))
             for at, sums in enumerate((s0, s1, s2, s3, s4)):
                 out[i + at, j] = total(sums)
 
 
 @kernel
 def add_products(out: Floats, rows: Ints, weights: Floats, matrix: Floats, sources: Ints) -> None:
-    """out[rows] += weights @ matrix[sources], for a whole number of tiles. Rows may repeat."""
+    """out[rows] += weights @ matrix[sources], where `len(rows)` is a multiple of `TILE`.
+
+    A row may be named twice, and then gets both sums.
+    """
     for i in range(0, len(rows), TILE):
-        for d in range(0, out.shape[1], WIDTH):
+        for column in range(0, out.shape[1], WIDTH):
             s0 = s1 = s2 = s3 = s4 = spread(0)
             for j in range(len(sources)):
-                lanes = load(matrix, sources[j], d)
+                lanes = load(matrix, sources[j], column)
                 s0 = plus(s0, lanes, spread(weights[i, j]))
                 s1 = plus(s1, lanes, spread(weights[i + 1, j]))
                 s2 = plus(s2, lanes, spread(weights[i + 2, j]))
                 s3 = plus(s3, lanes, spread(weights[i + 3, j]))
                 s4 = plus(s4, lanes, spread(weights[i + 4, j]))
             for at, sums in enumerate((s0, s1, s2, s3, s4)):
-                store(out, rows[i + at], d, plus(load(out, rows[i + at], d), spread(1), sums))
+                store(
+                    out,
+                    rows[i + at],
+                    column,
+                    plus(load(out, rows[i + at], column), spread(1), sums),
+                )

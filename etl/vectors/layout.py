@@ -11,16 +11,21 @@ from kotokura.warehouse.errors import counted
 # word2vec's first line: how many words, and how many dimensions.
 COUNTS = re.compile(r"\s*([0-9]{1,18})[ \t]+([0-9]{1,18})\s*", re.A)
 _NUMBER = re.compile(r"[-+]?(?:(?:\d++\.?\d*+|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)", re.I | re.A)
+# A key in quotation marks. A mark inside it is written as "" or as \".
 _QUOTED = re.compile(r'"((?:[^"\\]++|""|\\"(?![ \t,][-+.\d])|\\)*+)"(?=[ \t,])')
 _DECIMAL_COMMA = re.compile(r"[ \t;]-?\d++,\d++\s*+$")
 _KEY_HEADER = re.compile(r'("?)(|words?|token|term|key|index|vocab|語|単語)\1', re.I)
-# From this many on, 0 1 2 ... are the names of columns, whatever stands before them.
+# A first row that counts 0 1 2 ... through this many columns is a header, whatever its key is.
 _SURELY_NUMBERED = 10
+_ROWS_EXAMINED = 50
 
 
 @dataclass(frozen=True)
 class Layout:
-    """`stated` is word2vec's count of words. Only a table has a `delimiter`, and may quote keys."""
+    """`stated` is the number of words according to word2vec's first line, if the file has one.
+
+    Only a table has a `delimiter`, and only a table may have its keys in quotation marks.
+    """
 
     dimensions: int
     stated: int | None = None
@@ -33,14 +38,14 @@ class Layout:
             return self._split_cells(row, lines)
         dimensions = self.dimensions
         if row.count(" ") == dimensions and "\t" not in row and "  " not in row and row[0] != " ":
+            # The usual row, which is split quickly: single spaces, and none inside the key.
             word, _, values = row.partition(" ")
             return word, values
         fields = _fields(row)
         key, numbers = fields[:-dimensions], _trailing_numbers(row)
         # "Apollo 11" is a key, but a number with a point or a sign is a value too many.
-        if numbers < dimensions or (
-            numbers > dimensions and not (key[-1].isdigit() and "." in row)
-        ):
+        has_too_many = numbers > dimensions and not (key[-1].isdigit() and "." in row)
+        if numbers < dimensions or has_too_many:
             raise lines.error(f"the word has {counted(numbers, 'number')}, not {dimensions}")
         return " ".join(key), " ".join(fields[-dimensions:])
 
@@ -61,13 +66,16 @@ class Layout:
 
 
 def layout_of(lines: Lines) -> Layout:
-    head = [line for line in re.split("[\r\n]", lines.head) if line.strip()][:50] or [""]
+    head = [line for line in re.split("[\r\n]", lines.head) if line.strip()][:_ROWS_EXAMINED]
+    if not head:
+        head = [""]
     counts = COUNTS.fullmatch(head[0])
     if counts and int(counts[1]):
         is_quoted = _are_quoted(head[1:])
         return Layout(int(counts[2]), int(counts[1]), delimiter=" " if is_quoted else "")
     delimiter = _delimiter(head)
     spaced = [row.replace(delimiter, " ") for row in head]
+    # Reversed, so that a tie goes to the later rows. The first row may be a header.
     dimensions = Counter(map(_trailing_numbers, reversed(spaced))).most_common(1)[0][0]
     has_names = len(head) > 1 and _names_columns(spaced[0], dimensions)
     body = spaced[1:] if has_names else spaced
@@ -82,7 +90,8 @@ def layout_of(lines: Lines) -> Layout:
 
 
 def _delimiter(head: list[str]) -> str:
-    if 2 * sum(map(_ends_in_comma_and_number, head)) >= len(head):
+    rows_with_commas = sum(map(_ends_in_comma_and_number, head))
+    if rows_with_commas >= len(head) / 2:
         return ","
     return "\t" if "\t" in head[-1] else " "
 
@@ -94,12 +103,14 @@ def _ends_in_comma_and_number(row: str) -> bool:
 
 
 def _names_columns(row: str, dimensions: int) -> bool:
-    """Such as `word 0 1 2` from pandas, or `"V1" "V2" "V3"` from R."""
+    """Whether the row is a header: `word 0 1 2` from pandas, or `"V1" "V2" "V3"` from R."""
     fields = _fields(row)
     key, names = " ".join(fields[:-dimensions]), fields[-dimensions:]
     if not dimensions or len(names) != dimensions:
         return False
-    if names in ([str(first + at) for at in range(dimensions)] for first in (0, 1)):
+    counting = [str(number) for number in range(dimensions + 1)]
+    counts_from_0_or_1 = names in (counting[:-1], counting[1:])
+    if counts_from_0_or_1:
         return dimensions >= _SURELY_NUMBERED or bool(_KEY_HEADER.fullmatch(key))
     return not any(map(_NUMBER.fullmatch, names))
 
@@ -119,5 +130,10 @@ def _fields(row: str) -> list[str]:
 
 
 def _trailing_numbers(row: str) -> int:
-    fields = _fields(row)[:0:-1]
-    return next((at for at, each in enumerate(fields) if not _NUMBER.fullmatch(each)), len(fields))
+    """How many numbers end the row. The first field never counts, because it is the key."""
+    count = 0
+    for field in reversed(_fields(row)[1:]):
+        if not _NUMBER.fullmatch(field):
+            break
+        count += 1
+    return count

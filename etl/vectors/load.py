@@ -12,9 +12,15 @@ from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors import formats, gensim_models, locating, storing
 from kotokura.etl.vectors.settings import ImportSettings
 from kotokura.etl.vectors.storing import Rows
-from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse
+from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse, advice
 
 _SENTENCE = "sentence-transformers"
+# Enough of a file to tell its format.
+_BYTES_EXAMINED = 1 << 20
+# How a pickle of protocol 2 to 5 starts.
+_PICKLE = re.compile(rb"\x80[\x02-\x05]")
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_WORDS_PER_ENCODING = 4096
 
 
 def load_vectors(
@@ -29,15 +35,20 @@ def load_vectors(
 ) -> Outcome:
     """`source` is a vector file, or a sentence-transformers model's folder or hub name."""
     path = Path(source).expanduser()
-    is_sentence_model = _is_sentence_model(path, str(source))
-    file = path if is_sentence_model else locating.model_file(files.one_file(path))
-    kind = _SENTENCE if is_sentence_model else _kind(file)
+    if _is_sentence_model(path, str(source)):
+        file, kind = path, _SENTENCE
+    else:
+        file = locating.model_file(files.one_file(path))
+        kind = _kind(file)
     if kind == "gensim" and not trust_pickle:
         raise KotokuraError(
             f"{path} is a gensim pickle, and opening one runs code. If you trust whoever made it,"
-            " add --trust-pickle."
+            f" add {advice.option(trust_pickle=True)}."
         )
-    sources = _sources(path, file, kind) or [Source(str(source), str(source), is_vague=True)]
+    sources = _sources(path, file, kind)
+    if not sources:
+        # A name on the hub may stand for other weights tomorrow.
+        sources = [Source(str(source), str(source), is_vague=True)]
     notes: list[str] = []
     asked = storing.words_asked(warehouse) if kind in (_SENTENCE, "fasttext", "gensim") else []
     if kind in (_SENTENCE, "fasttext"):
@@ -55,17 +66,11 @@ def load_vectors(
             with files.opened(file) as stream:
                 yield from read(stream, str(file), settings, notes)
 
-    def counted() -> Iterator[Rows]:
-        done, total = 0, len(asked[: settings.limit]) if kind == _SENTENCE else settings.limit
-        progress("Loading vectors", done, total)
-        for block in blocks():
-            yield block
-            done += len(block[0])
-            progress("Loading vectors", done, total)
-
     def work(step_id: int) -> Iterator[str]:
         claim_names(warehouse, [name])
-        yield from storing.store(warehouse, step_id, storing.Model(name, name, kind), counted())
+        total = len(asked[: settings.limit]) if kind == _SENTENCE else settings.limit
+        rows = _with_progress(blocks(), total, progress)
+        yield from storing.store(warehouse, step_id, storing.Model(name, name, kind), rows)
         yield from notes
         yield from warehouse.column(
             "SELECT caveat FROM pair_coverage WHERE model = ? AND pair_set = 'negation'"
@@ -77,6 +82,15 @@ def load_vectors(
     return warehouse.run(step, work, replace=replace)
 
 
+def _with_progress(blocks: Iterator[Rows], total: int | None, progress: Progress) -> Iterator[Rows]:
+    done = 0
+    progress("Loading vectors", done, total)
+    for words, matrix in blocks:
+        yield words, matrix
+        done += len(words)
+        progress("Loading vectors", done, total)
+
+
 def _is_sentence_model(path: Path, source: str) -> bool:
     if path.is_dir():
         if not any((path / each).exists() for each in ("modules.json", "config.json")):
@@ -84,18 +98,18 @@ def _is_sentence_model(path: Path, source: str) -> bool:
         return True
     if path.exists() or files.archive_of(path):
         return False
-    # A mistyped path must not be sent to the hub, so a hub name is only what cannot be one.
+    # A mistyped path must not be sent to the hub. So what looks like a path is never a hub name.
     is_file_name = path.suffix.lstrip(".").isalpha() or path.parent.is_dir()
-    if is_file_name or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", source):
+    if is_file_name or not _HUB_NAME.fullmatch(source):
         raise KotokuraError(f"There is no file or folder {path}.")
     return True
 
 
 def _sources(named: Path, file: Path, kind: str) -> list[Source]:
-    """None for a name on the hub, which may stand for new weights tomorrow."""
+    """The files that the model is read from. A name on the hub has none."""
     if kind == _SENTENCE:
         return [Source.of(each) for each in files.files_in([named])] if named.exists() else []
-    # An archive that was named as a whole stands for its matrices too.
+    # If the user named an archive, its digest already covers the matrices in it.
     matrices = locating.matrices_beside(file) if kind == "gensim" and file == named else []
     return [files.source_of(each) for each in [named, *matrices]]
 
@@ -107,10 +121,10 @@ def _kind(file: Path) -> str:
                 f"{file} is a table or a document. Save the vectors as text: on each line a word"
                 " and its numbers, with spaces between them."
             )
-        start = content.stream.read(1 << 20)
+        start = content.stream.read(_BYTES_EXAMINED)
     if gensim_models.is_fasttext(start):
         return "fasttext"
-    if re.match(rb"\x80[\x02-\x05]", start):
+    if _PICKLE.match(start):
         return "gensim"
     return "word2vec binary" if formats.is_binary(start) else "text"
 
@@ -134,6 +148,6 @@ def _encode(model: str, words: list[str], threads: int) -> Iterator[Rows]:
         encoder = SentenceTransformer(model, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise KotokuraError(f"Cannot load the sentence model {model}: {error}") from error
-    for first in range(0, len(words), 4096):
-        block = words[first : first + 4096]
+    for first in range(0, len(words), _WORDS_PER_ENCODING):
+        block = words[first : first + _WORDS_PER_ENCODING]
         yield block, encoder.encode(block, batch_size=256, show_progress_bar=False)

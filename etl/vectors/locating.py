@@ -36,7 +36,7 @@ def matrices_beside(pickle: Path) -> list[Path]:
 
 
 def on_disk(model: Path, matrices: list[Path], folder: Path) -> Path:
-    """The model itself if gensim can open it as it lies, else a copy unpacked into `folder`."""
+    """The model itself if gensim can open it where it is, else a copy unpacked into `folder`."""
     if all(map(_is_plain, [model, *matrices])):
         return model
     # gensim looks for .npz files only if the pickle keeps its suffix, and so its compression.
@@ -51,7 +51,7 @@ def on_disk(model: Path, matrices: list[Path], folder: Path) -> Path:
 
 
 def _is_plain(path: Path) -> bool:
-    """gensim goes by the suffix, so that must not claim compression either."""
+    """An uncompressed file on disk. Its suffix must say so too, because gensim trusts that."""
     if not path.exists() or files.plain_name(path.name).name != path.name:
         return False
     with files.opened(path) as stream:

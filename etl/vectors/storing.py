@@ -1,4 +1,4 @@
-"""Vectors into the warehouse, and out of it as unit-length matrices."""
+"""Stores vectors in the warehouse, and reads them back as matrices."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -15,6 +15,19 @@ from kotokura.warehouse.errors import counted
 Floats = NDArray[np.float32]
 Rows = tuple[Sequence[str], Floats]
 
+# A vector this short counts as zero: it has no direction.
+_NEARLY_ZERO = 1e-30
+# The training settings that are columns of `models` under the same name.
+_STORED_SETTINGS = (
+    "architecture",
+    "context",
+    "epochs",
+    "negative",
+    "min_count",
+    "sample",
+    "learning_rate",
+)
+
 
 @dataclass(frozen=True)
 class Model:
@@ -28,57 +41,68 @@ class Model:
     def row(self) -> dict[str, object]:
         row = asdict(self)
         settings = row.pop("settings") or {}
-        kept = (
-            "architecture",
-            "context",
-            "epochs",
-            "negative",
-            "min_count",
-            "sample",
-            "learning_rate",
-        )
-        return (
-            row
-            | {name: settings.get(name) for name in kept}
-            | {"window_size": settings.get("window")}
-        )
+        for name in _STORED_SETTINGS:
+            row[name] = settings.get(name)
+        row["window_size"] = settings.get("window")
+        return row
+
+
+class _Selection:
+    """Keeps each word's first usable vector, and remembers the words of the other rows."""
+
+    def __init__(self) -> None:
+        self._kept: set[str] = set()
+        self._repeated: list[str] = []
+        self._unusable: list[str] = []
+
+    def keep(self, words: Sequence[str], matrix: Floats) -> Rows:
+        squares = np.einsum("ij,ij->i", matrix, matrix)
+        are_usable = np.isfinite(squares) & (squares > _NEARLY_ZERO)
+        rows = []
+        for row, is_usable in enumerate(are_usable.tolist()):
+            word = words[row]
+            if not is_usable:
+                self._unusable.append(word)
+            elif word in self._kept:
+                self._repeated.append(word)
+            else:
+                self._kept.add(word)
+                rows.append(row)
+        if len(rows) < len(matrix):  # Otherwise no copy is needed.
+            matrix = matrix[rows]
+        return [words[row] for row in rows], matrix
+
+    def notes(self) -> Iterator[str]:
+        for words, reason in (
+            (self._repeated, "an earlier row's word"),
+            (self._unusable, "a zero or non-finite vector"),
+        ):
+            if words:
+                yield f"Left out {counted(len(words), 'row')} with {reason}, such as {words[0]}."
 
 
 def store(warehouse: Warehouse, step_id: int, model: Model, blocks: Iterable[Rows]) -> list[str]:
-    """Keep each word's first vector that has a direction. Returns notes on what was left out."""
-    seen: set[str] = set()
-    repeated: list[str] = []
-    unusable: list[str] = []
-    dimensions = 0
-    for words, matrix in blocks:
-        first, dimensions = len(seen), matrix.shape[1]
-        squares = np.einsum("ij,ij->i", matrix, matrix)
-        rows = []
-        for row, usable in enumerate((np.isfinite(squares) & (squares > 1e-30)).tolist()):
-            if words[row] in seen or not usable:
-                (repeated if usable else unusable).append(words[row])
-            else:
-                seen.add(words[row])
-                rows.append(row)
-        kept = [words[row] for row in rows]
+    """Stores each word's first usable vector. Returns notes that say what was left out."""
+    selection = _Selection()
+    size = dimensions = 0
+    for block in blocks:
+        words, matrix = selection.keep(*block)
         table = {
-            "model": pa.repeat(model.model, len(kept)),
-            "position": np.arange(first, len(seen)),
-            "word": pa.array(kept, pa.string()),
-            "match_key": pa.array(map(match_key, kept), pa.string()),
-            "vector": _lists(matrix if len(rows) == len(matrix) else matrix[rows]),
+            "model": pa.repeat(model.model, len(words)),
+            "position": np.arange(size, size + len(words)),
+            "word": pa.array(words, pa.string()),
+            "match_key": pa.array(map(match_key, words), pa.string()),
+            "vector": _lists(matrix),
         }
         warehouse.insert("vectors", step_id, pa.table(table))
-    if not seen:
+        size += len(words)
+        dimensions = matrix.shape[1]
+    if not size:
         raise KotokuraError(f"There is not one usable vector for the model {model.model}.")
-    described = {**model.row(), "dimensions": dimensions, "vocabulary": len(seen)}
+    described = {**model.row(), "dimensions": dimensions, "vocabulary": size}
     warehouse.insert("models", step_id, pa.Table.from_pylist([described]))
-    notes = [f"{model.model}: {counted(len(seen), 'word')} in {counted(dimensions, 'dimension')}."]
-    reasons = ((repeated, "an earlier row's word"), (unusable, "a zero or non-finite vector"))
-    for left, why in reasons:
-        if left:
-            notes.append(f"Left out {counted(len(left), 'row')} with {why}, such as {left[0]}.")
-    return notes
+    summary = f"{model.model}: {counted(size, 'word')} in {counted(dimensions, 'dimension')}."
+    return [summary, *selection.notes()]
 
 
 def store_parts(
@@ -88,7 +112,9 @@ def store_parts(
     parts: Mapping[tuple[str, str], Floats],
     recipes: Mapping[str, Sequence[tuple[str, str]]],
 ) -> None:
-    named = pa.Table.from_pylist([{"model": model, "kind": k, "name": name} for k, name in parts])
+    named = pa.Table.from_pylist(
+        [{"model": model, "kind": kind, "name": name} for kind, name in parts]
+    )
     vectors = _lists(np.array(list(parts.values())))
     warehouse.insert("vector_parts", step_id, named.append_column("vector", vectors))
     used = [
@@ -105,7 +131,10 @@ def _lists(matrix: Floats) -> pa.LargeListArray:
 
 
 def words_asked(warehouse: Warehouse) -> list[str]:
-    """What a model with an open vocabulary should supply: the corpus's words, then any asked."""
+    """The words to get from a model that can encode any word, commonest first.
+
+    They are the corpus's words that are not rare, and the words that are asked about.
+    """
     return warehouse.column(
         "SELECT word FROM known_words WHERE is_asked OR occurrences >= ?"
         " ORDER BY occurrences DESC NULLS LAST, word",
@@ -119,13 +148,14 @@ def matrix_of(vectors: pa.Array) -> Floats:
 
 
 def unit(matrix: Floats) -> Floats:
+    """Scales each row to length 1. A row of zeros stays as it is."""
     lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
-    scaled: Floats = matrix / np.maximum(lengths, np.float32(1e-30))
+    scaled: Floats = matrix / np.maximum(lengths, np.float32(_NEARLY_ZERO))
     return scaled
 
 
 def blocks(warehouse: Warehouse, model: str, rows: int = 2048) -> Iterator[tuple[int, Floats]]:
-    """Each block's first position and its vectors as stored, so that no model is held whole."""
+    """Each block's first position and its vectors as stored. A model may not fit in memory."""
     for batch in warehouse.batches(
         "SELECT position, vector FROM vectors WHERE model = ?", [model], rows=rows
     ):
@@ -133,7 +163,7 @@ def blocks(warehouse: Warehouse, model: str, rows: int = 2048) -> Iterator[tuple
 
 
 def vectors_at(warehouse: Warehouse, model: str, positions: Sequence[int]) -> Floats:
-    """Unit vectors, for positions in rising order."""
+    """The unit vectors at these positions, which must be in rising order."""
     found = warehouse.arrow(
         "SELECT vector FROM vectors WHERE model = ? AND position IN (SELECT unnest(?::INTEGER[]))"
         " ORDER BY position",

@@ -9,7 +9,8 @@ from kotokura.etl.naming.retrievers import claim_names
 from kotokura.etl.running import rules
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
-from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse, advice
+from kotokura.warehouse.advice import SOURCE
 from kotokura.warehouse.steps import CORPUS
 
 
@@ -23,7 +24,9 @@ def train(
     progress: Progress = silent,
 ) -> Outcome:
     if warehouse.find(*CORPUS) is None:
-        raise KotokuraError("There is no corpus to train on. Run `kotokura load corpus SOURCE`.")
+        raise KotokuraError(
+            f"There is no corpus to train on. Run {advice.command('load corpus', SOURCE)}."
+        )
 
     def work(step_id: int) -> Iterator[str]:
         with tempfile.TemporaryDirectory(dir=warehouse.scratch, ignore_cleanup_errors=True) as temp:
@@ -31,6 +34,19 @@ def train(
 
     step = Step("model", name, (), settings, (CORPUS,), rules.computing("model"))
     return warehouse.run(step, work, replace=replace)
+
+
+def _model_names(family: str, seeds: range, is_composed: bool) -> dict[tuple[int, str | None], str]:
+    """A name for each seed and part, such as `word2vec`, `word2vec-seed2` or `word2vec-whole`."""
+    names: dict[tuple[int, str | None], str] = {}
+    for seed in seeds:
+        name = f"{family}-seed{seed}" if len(seeds) > 1 else family
+        if is_composed:
+            names[seed, "whole"] = f"{name}-whole"
+            names[seed, "meaning"] = f"{name}-meaning"
+        else:
+            names[seed, None] = name
+    return names
 
 
 def _train(
@@ -49,11 +65,7 @@ def _train(
     from kotokura.etl.vectors.training_text import read_training_text
 
     seeds = range(settings.seed, settings.seed + settings.seeds)
-    names = {
-        (seed, part): "-".join(filter(None, [family, f"seed{seed}" * (len(seeds) > 1), part]))
-        for seed in seeds
-        for part in (("whole", "meaning") if settings.compose else (None,))
-    }
+    names = _model_names(family, seeds, settings.compose)
     claim_names(warehouse, [family, *names.values()])
     text = read_training_text(warehouse, settings.min_count, folder)
     recipes = composition.read_recipes(warehouse, settings.min_count) if settings.compose else {}
@@ -62,9 +74,9 @@ def _train(
     unseen = subwords.with_trained_ngrams(unseen, text.counts, fitting.SHORTEST_NGRAM)
 
     def run(number: int) -> fitting.Run:
-        one = changed(settings, seed=seeds[number], seeds=1)
-        job = fitting.Run(text, one, recipes, unseen, warehouse.threads)
-        if scheduler:
+        one_seed = changed(settings, seed=seeds[number], seeds=1)
+        job = fitting.Run(text, one_seed, recipes, unseen, warehouse.threads)
+        if scheduler:  # Another machine has neither this folder nor this progress bar.
             return job
         return changed(
             job,
@@ -83,7 +95,8 @@ def _train(
         if not fitted.has_learned:
             yield (
                 "The training learned nothing: these vectors are still their random start. Load"
-                " more text, or raise --learning-rate or --sample."
+                f" more text, or raise {advice.option_name('learning_rate')} or"
+                f" {advice.option_name('sample')}."
             )
         if fitted.parts:
             storing.store_parts(warehouse, step_id, names[seed, "whole"], fitted.parts, recipes)
