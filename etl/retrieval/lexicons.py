@@ -54,6 +54,7 @@ def load_lexicon(
             yield f"Rows that repeat an earlier entry, and count once: {repeated:,}."
 
     source = files.source_of(path)
+    # The kind is part of the digest, so that a thesaurus is never reused as a dictionary.
     inputs = (Source(source.label, f"{source.digest} as {kind}", source.path),)
     step = Step("lexicon", name, inputs, settings, (), rules.loading("lexicon"), is_generated)
     return warehouse.run(step, work, replace=replace)

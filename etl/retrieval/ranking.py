@@ -1,4 +1,7 @@
-"""How each kind of retriever ranks words. Stimuli are rising positions in the retriever."""
+"""How each kind of retriever ranks words.
+
+Stimuli are given as positions in the retriever, in rising order.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -23,9 +26,10 @@ _SHARE = 512
 def by_category(
     warehouse: Warehouse, lexicon: str, stimuli: Longs, groups: Groups, seed: int
 ) -> Lists:
-    """A word has the categories of all its spellings.
+    """Retrieves the words that share a category with the stimulus, in random order.
 
-    Each stimulus has its own random order, so it does not depend on which others are asked.
+    A word has the categories of all its spellings. Each stimulus has its own random order, so
+    its ranking does not depend on which other stimuli are asked.
     """
     entries = warehouse.arrow(
         "SELECT position, dense_rank() OVER (ORDER BY category) - 1 AS category"
@@ -33,25 +37,26 @@ def by_category(
         [lexicon],
     )
     heads = pa.array(groups.heads[entries["position"].to_numpy()])
-    words = _sparse(np.ones(len(entries), bool), heads, entries["category"])
-    members = words.T.tocsr()
+    categories_of = _sparse(np.ones(len(entries), bool), heads, entries["category"])
+    members_of = categories_of.T.tocsr()
     ranked = []
     for first in range(0, len(stimuli), _SHARE):
-        sharing = (words[stimuli[first : first + _SHARE]] @ members).sorted_indices()
-        for own, found in zip(
-            stimuli[first:], np.split(sharing.indices, sharing.indptr[1:-1]), strict=False
-        ):
-            others = found[found != own]
-            random = np.random.default_rng([seed, own])
+        share = stimuli[first : first + _SHARE]
+        # A row for each stimulus, with the words that are in any of its categories.
+        related = (categories_of[share] @ members_of).sorted_indices()
+        related_words = np.split(related.indices, related.indptr[1:-1])
+        for stimulus, words in zip(share, related_words, strict=True):
+            others = words[words != stimulus]
+            random = np.random.default_rng([seed, stimulus])
             ranked.append(random.choice(others, min(len(others), RETRIEVED), replace=False))
-    empty = pa.array([[]] * len(ranked), pa.list_(pa.float32()))
-    return pa.array(ranked, pa.list_(pa.int32())), empty
+    no_scores = pa.array([[]] * len(ranked), pa.list_(pa.float32()))
+    return pa.array(ranked, pa.list_(pa.int32())), no_scores
 
 
 def by_definition(
     warehouse: Warehouse, lexicon: str, stimuli: Longs, groups: Groups, report: Report
 ) -> Lists:
-    """A word that shares no term with the stimulus is not retrieved."""
+    """Ranks by the cosine between definitions. A word that shares no term is not retrieved."""
     size = warehouse.value("SELECT count(*) FROM lexicon_words WHERE lexicon = ?", [lexicon])
     found = warehouse.arrow(
         "SELECT position, dense_rank() OVER (ORDER BY term) - 1 AS term, weight"
@@ -59,7 +64,9 @@ def by_definition(
         [lexicon],
     )
     vectors = _sparse(found["weight"].to_numpy(), found["position"], found["term"], size)
-    vectors.data /= np.repeat(np.sqrt(vectors.power(2).sum(axis=1)), np.diff(vectors.indptr))
+    lengths = np.sqrt(vectors.power(2).sum(axis=1))
+    terms_per_word = np.diff(vectors.indptr)
+    vectors.data /= np.repeat(lengths, terms_per_word)
     blocks = (
         (np.arange(first, min(first + BLOCK, size)), vectors[first : first + BLOCK].T.tocsr())
         for first in range(0, size, BLOCK)
@@ -94,9 +101,9 @@ def by_vector(
 def _sparse(values: NDArray[Any], rows: pa.Array, columns: pa.Array, height: int = 0) -> Any:
     from scipy.sparse import csr_array
 
-    places = rows.to_numpy(), columns.to_numpy()
-    shape = max(places[0].max(initial=0) + 1, height), places[1].max(initial=0) + 1
-    return csr_array((values, places), shape).sorted_indices()
+    row_numbers, column_numbers = rows.to_numpy(), columns.to_numpy()
+    shape = max(row_numbers.max(initial=0) + 1, height), column_numbers.max(initial=0) + 1
+    return csr_array((values, (row_numbers, column_numbers)), shape).sorted_indices()
 
 
 def _by_cosine(
@@ -109,7 +116,11 @@ def _by_cosine(
     above: float,
     report: Report,
 ) -> Lists:
-    """`queries` has a row for each spelling of the stimuli."""
+    """`queries` has a row for each spelling of the stimuli.
+
+    Each block is the positions of some words, and a matrix with a column for each of them. A word
+    is retrieved only if its score is greater than `above`.
+    """
     spellings, depth = groups.spellings_of(stimuli), groups.depth
     shares = [
         (Shortlist(spellings[at : at + _SHARE], above, depth), queries[at : at + _SHARE])
@@ -121,8 +132,9 @@ def _by_cosine(
 
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
         for positions, block in blocks:
-            for adding in [pool.submit(add, *share, positions, block) for share in shares]:
-                adding.result()
+            adding = [pool.submit(add, *share, positions, block) for share in shares]
+            for future in adding:
+                future.result()
             report(positions.max(initial=0))
         lists = list(pool.map(Shortlist.lists, [shortlist for shortlist, _ in shares]))
     found, scores = (pa.chunked_array(column) for column in zip(*lists, strict=True))

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from kotokura.etl.naming import retrievers
 from kotokura.etl.running import rules
 from kotokura.etl.running.progress import Progress, silent
-from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse, advice
 from kotokura.warehouse.steps import CORPUS, Input
 
 # Stimuli per pass over a retriever. Their shortlists take 25 kB each, and more with spellings.
@@ -54,7 +54,7 @@ def run_retrieval(
     """By default every study and retriever. `seed` fixes a thesaurus's random order."""
     stored = warehouse.column("SELECT DISTINCT study FROM batches ORDER BY 1")
     if not stored:
-        raise KotokuraError("There is no study yet. See `kotokura load recollection --help`.")
+        raise KotokuraError(f"There is no study yet. See {advice.help_for('load recollection')}.")
     if unknown := sorted(set(studies) - set(stored)):
         raise KotokuraError.unknown("study", unknown[0], stored)
     outcomes = []
@@ -62,7 +62,7 @@ def run_retrieval(
         for retriever, kind, its_step in retrievers.choose(warehouse, names):
             inputs = [its_step, *(Input(each, study) for each in ("study", "stimuli", "groups"))]
             if kind == "model":
-                # The corpus says which of a model's words are inflected, and so no candidates.
+                # Inflected words are not candidates, and the corpus says which those are.
                 inputs.append(CORPUS)
             step = Step(
                 "retrieval",
@@ -86,6 +86,7 @@ def _retrieve(
     step_id: int,
 ) -> Iterator[str]:
     progress(f"Retrieving with {retriever}", 0, None)
+    # Imported late, so that reusing stored rankings does not wait for numba.
     from kotokura.etl.retrieval import ranking
     from kotokura.etl.retrieval.groups import Groups
     from kotokura.etl.retrieval.shortlist import RETRIEVED
@@ -99,15 +100,20 @@ def _retrieve(
     groups = Groups(heads)
     stimuli = warehouse.arrow(_STIMULI, [study])[0]
     is_stimulus = pc.is_in(words["word_key"], stimuli.combine_chunks()).to_numpy()
-    known = np.flatnonzero(is_stimulus & (heads[positions] == positions))
+    is_head = heads[positions] == positions
+    known = np.flatnonzero(is_stimulus & is_head)
 
-    def store(keys: pa.Array, is_known: bool, lists: Sequence[pa.Array]) -> None:
-        same = {"study": study, "retriever": retriever, "is_known": is_known}
-        columns = {name: pa.repeat(value, len(keys)) for name, value in same.items()}
-        rows = pa.table(
-            {**columns, "stimulus_key": keys, "positions": lists[0], "scores": lists[1]}
-        )
-        warehouse.insert("rankings", step_id, rows)
+    def store(keys: pa.Array, lists: tuple[pa.Array, pa.Array], *, is_known: bool) -> None:
+        ranked_positions, scores = lists
+        rows = {
+            "study": pa.repeat(study, len(keys)),
+            "retriever": pa.repeat(retriever, len(keys)),
+            "is_known": pa.repeat(is_known, len(keys)),
+            "stimulus_key": keys,
+            "positions": ranked_positions,
+            "scores": scores,
+        }
+        warehouse.insert("rankings", step_id, pa.table(rows))
 
     def report(position: float) -> None:
         progress(f"Retrieving with {retriever}", position, len(is_candidate))
@@ -122,7 +128,8 @@ def _retrieve(
             lists = ranking.by_definition(warehouse, retriever, asked, groups, report)
         else:
             lists = ranking.by_vector(warehouse, retriever, asked, groups, is_candidate, report)
-        store(words["word_key"].take(rows), True, lists)
+        store(words["word_key"].take(rows), lists, is_known=True)
     unknown = stimuli.filter(pc.invert(pc.is_in(stimuli, words["word_key"].combine_chunks())))
-    store(unknown, False, [pa.array([[]] * len(unknown), pa.list_(pa.int32()))] * 2)
+    empty_lists = pa.array([[]] * len(unknown), pa.list_(pa.int32()))
+    store(unknown, (empty_lists, empty_lists), is_known=False)
     yield f"It knows {len(known):,} of {len(stimuli):,} stimuli."
