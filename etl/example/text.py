@@ -1,8 +1,8 @@
-"""Generates grammatical Japanese in which some negations are rare and some live only in idioms."""
+"""Generates grammatical Japanese in which some negations are rare, or mostly in idioms."""
 
 import random
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -15,9 +15,14 @@ _PAST_ENDINGS = {
     "く": "いた", "ぐ": "いだ", "す": "した", "む": "んだ", "ぶ": "んだ",
     "う": "った", "つ": "った", "る": "った",
 }  # fmt: skip
-# Ranges of how often a form occurs, and of the share of an idiomatic negation that is its idiom.
-_BARE, _NEGATED, _RARE, _IN_IDIOM = (200, 400), (100, 400), (5, 7), (0.8, 0.98)
-_WITH_ADVERB, _WITH_PHRASE = 0.4, 0.2
+# The fewest and the most sentences for one form of a verb.
+_AFFIRMATIVE_COUNT = (200, 400)
+_NEGATION_COUNT = (100, 400)
+_RARE_NEGATION_COUNT = (5, 7)
+# The least and the greatest share of an idiomatic negation's sentences that are its idiom.
+_IDIOM_SHARE = (0.8, 0.98)
+_ADVERB_CHANCE = 0.4
+_PHRASE_CHANCE = 0.2
 _RARE_VERBS = 40
 
 
@@ -36,32 +41,41 @@ def generate_text(seed: int = 1, *, planted: bool = True) -> Text:
     chance = random.Random(seed)
     idioms: dict[str, str] = grammar["idioms"] if planted else {}
     plain = [verb for verb in grammar["verbs"] if verb not in idioms]
-    rare = frozenset(chance.sample(plain, _RARE_VERBS * planted))
-
-    def clauses(
-        form: str, adverbs: tuple[str, ...], phrases: list[str], count: int
-    ) -> Iterator[str]:
-        for _ in range(count):
-            adverb = chance.choice(adverbs) * (chance.random() < _WITH_ADVERB)
-            phrase = chance.choice(phrases) * (chance.random() < _WITH_PHRASE)
-            yield f"{chance.choice(_SUBJECTS)}は{adverb}{phrase}{form}。"
-
+    rare = frozenset(chance.sample(plain, _RARE_VERBS) if planted else ())
     sentences: list[str] = []
     for verb, (negation, *phrases) in grammar["verbs"].items():
-        sentences += clauses(verb, _AFFIRMING, phrases, chance.randint(*_BARE))
-        sentences += clauses(_past(verb, negation), _PAST, phrases, chance.randint(*_BARE))
-        count = chance.randint(*(_RARE if verb in rare else _NEGATED))
-        fixed = round(count * chance.uniform(*_IN_IDIOM)) if verb in idioms else 0
-        sentences += [f"{idioms.get(verb)}{negation}。"] * fixed
-        sentences += clauses(negation, _NEGATING, phrases, count - fixed)
+        for form, adverbs in ((verb, _AFFIRMING), (_past(verb, negation), _PAST)):
+            count = chance.randint(*_AFFIRMATIVE_COUNT)
+            sentences += _sentences(chance, form, adverbs, phrases, count)
+        fewest, most = _RARE_NEGATION_COUNT if verb in rare else _NEGATION_COUNT
+        count = chance.randint(fewest, most)
+        if verb in idioms:
+            in_idiom = round(count * chance.uniform(*_IDIOM_SHARE))
+            sentences += [f"{idioms[verb]}{negation}。"] * in_idiom
+            count -= in_idiom
+        sentences += _sentences(chance, negation, _NEGATING, phrases, count)
     chance.shuffle(sentences)
     return Text(sentences, rare, frozenset(idioms))
 
 
+def _sentences(
+    chance: random.Random, form: str, adverbs: Sequence[str], phrases: Sequence[str], count: int
+) -> Iterator[str]:
+    for _ in range(count):
+        adverb = _sometimes(chance, adverbs, _ADVERB_CHANCE)
+        phrase = _sometimes(chance, phrases, _PHRASE_CHANCE)
+        yield f"{chance.choice(_SUBJECTS)}は{adverb}{phrase}{form}。"
+
+
+def _sometimes(chance: random.Random, words: Sequence[str], probability: float) -> str:
+    """One of the words with this probability, and otherwise an empty string."""
+    word = chance.choice(words)
+    return word if chance.random() < probability else ""
+
+
 def _past(verb: str, negation: str) -> str:
-    is_vowel_stem = negation == verb[:-1] + "ない"
-    return (
-        "問うた"
-        if verb == "問う"
-        else verb[:-1] + ("た" if is_vowel_stem else _PAST_ENDINGS[verb[-1]])
-    )
+    if verb == "問う":  # It is irregular.
+        return "問うた"
+    stem, ending = verb[:-1], verb[-1]
+    is_vowel_stem = negation == stem + "ない"
+    return stem + ("た" if is_vowel_stem else _PAST_ENDINGS[ending])
