@@ -15,16 +15,26 @@ from kotokura.etl.reading.compression import check_expansion, decompressed, read
 from kotokura.etl.reading.streams import chunks_of, peek, seekable, stream_of
 from kotokura.warehouse import KotokuraError
 
-# A `document` is a word processor's file or an e-book. `plain` is all else: text, mostly.
+# A `document` is a word processor's file or an e-book. `plain` is anything else, usually text.
 Kind = Literal["plain", "workbook", "document", "parquet", "zip", "tar"]
 
 _CLUTTER = ("Thumbs.db", "desktop.ini", "__MACOSX")
-# readme_ja.txt and LICENSE-MIT, but not license_plates.txt.
 _ABOUT = re.compile(
-    r"(?i:readme([-_][^-_]+)?|(licen[cs]e|copying|changes|changelog)([-_](ja|jp|en))?)(\..*)?"
-    r"|(README|LICEN[CS]E|COPYING)[-_].*"
+    r"""
+      (?i: readme ([-_][^-_]+)?                 # readme_ja.txt
+         | (licen[cs]e|copying|changes|changelog) ([-_](ja|jp|en))?     # not license_plates.txt
+      ) (\..*)?
+    | (README|LICEN[CS]E|COPYING) [-_].*        # in capitals, anything may follow: LICENSE-MIT
+    """,
+    re.VERBOSE,
 )
+# Signatures: the first bytes of a file.
 _UNREAD_ARCHIVES = {b"7z\xbc\xaf\x27\x1c": "7z", b"Rar!\x1a\x07": "RAR"}
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_PARQUET_SIGNATURE = b"PAR1"
+_TAR_SIGNATURES = (b"ustar\0", b"ustar ")
+_TAR_SIGNATURE_OFFSET = 257
 # Bits of a zip member's flags.
 _ENCRYPTED, _UTF8_NAME = 1, 1 << 11
 
@@ -50,7 +60,7 @@ class Entry(NamedTuple):
 
 
 def is_hidden(relative: PurePath) -> bool:
-    """What operating systems and Office leave in a folder."""
+    """Whether it is a file that operating systems or Office leave behind, such as .DS_Store."""
     return any(part.startswith((".", "~$")) or part in _CLUTTER for part in relative.parts)
 
 
@@ -60,9 +70,9 @@ def is_about(path: PurePath) -> bool:
 
 
 def members(raw: BinaryIO, name: str) -> Iterator[Content]:
-    """The file itself, or each file of the archive that it is, named like `a.zip/b/c.txt`.
+    """Each file of an archive, named like `a.zip/b/c.txt`. Any other file yields itself.
 
-    Read each before asking for the next, and inside `reading(name)`.
+    Read each one inside `reading(name)`, and before asking for the next.
     """
     with reading(name), content_of(raw, name) as content:
         if not content.is_archive:
@@ -87,16 +97,25 @@ def content_of(raw: BinaryIO, name: str) -> Iterator[Content]:
     for signature, archiver in _UNREAD_ARCHIVES.items():
         if start.startswith(signature):
             raise KotokuraError(f"{name} is a {archiver} archive. Unpack it first.")
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if start.startswith(_ZIP_SIGNATURES):
         with seekable(stream) as stream:
             yield Content(name, _zip_kind(stream, name), stream)
-    elif start.startswith((b"\xd0\xcf\x11\xe0", b"PAR1")):
+    elif start.startswith(_PARQUET_SIGNATURE):
         with seekable(stream) as stream:
-            yield Content(name, "parquet" if start.startswith(b"PAR1") else "workbook", stream)
-    elif start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[:257]:
+            yield Content(name, "parquet", stream)
+    elif start.startswith(_XLS_SIGNATURE):
+        with seekable(stream) as stream:
+            yield Content(name, "workbook", stream)
+    elif _is_tar(start):
         yield Content(name, "tar", stream)
     else:
         yield Content(name, "plain", stream)
+
+
+def _is_tar(start: bytes) -> bool:
+    """Text could have "ustar " at that offset by chance, but would have no NUL before it."""
+    has_signature = start.startswith(_TAR_SIGNATURES, _TAR_SIGNATURE_OFFSET)
+    return has_signature and b"\0" in start[:_TAR_SIGNATURE_OFFSET]
 
 
 def _zip_kind(stream: BinaryIO, name: str) -> Kind:
@@ -108,7 +127,7 @@ def _zip_kind(stream: BinaryIO, name: str) -> Kind:
                 with archive.open("mimetype") as mimetype:
                     return "workbook" if b"spreadsheet" in mimetype.read(100) else "document"
     except (zipfile.BadZipFile, RuntimeError):
-        # Whichever reader its name suggests will say what is wrong with it.
+        # The file is damaged. The reader that its name suggests will report how.
         return "zip" if name.lower().endswith("zip") else "workbook"
     finally:
         stream.seek(0)
@@ -118,18 +137,22 @@ def _zip_kind(stream: BinaryIO, name: str) -> Kind:
 
 
 def entries(archive: Content) -> Iterator[Entry]:
-    """All but hidden files: a zip's in order of name, and a tar's in the order that it has."""
+    """The files that are not hidden. A zip's are sorted by name, and a tar's come as stored."""
     found = _zip_entries(archive) if archive.kind == "zip" else _tar_entries(archive)
     return (entry for entry in found if entry.path.name and not is_hidden(entry.path))
 
 
 def _path(written: bytes) -> PurePosixPath:
+    parts = re.split(r"[/\\\0]", _decoded_name(written))
+    return PurePosixPath(*(part for part in parts if part != ".."))
+
+
+def _decoded_name(written: bytes) -> str:
     """Archives seldom say how their names are encoded. Japanese Windows writes CP932."""
-    name = written.decode("cp437")
-    for encoding in ("cp932", "utf-8"):
+    for encoding in ("utf-8", "cp932"):
         with suppress(UnicodeDecodeError):
-            name = written.decode(encoding)
-    return PurePosixPath(*(part for part in re.split(r"[/\\\0]", name) if part != ".."))
+            return written.decode(encoding)
+    return written.decode("cp437")
 
 
 def _zip(stream: BinaryIO) -> zipfile.ZipFile:
@@ -140,7 +163,7 @@ def _zip(stream: BinaryIO) -> zipfile.ZipFile:
 
 
 def _is_folder(member: zipfile.ZipInfo) -> bool:
-    """Some Windows programs part names with a backslash."""
+    """Some Windows programs separate folders with a backslash."""
     return not member.file_size and member.filename.endswith(("/", "\\"))
 
 
@@ -177,7 +200,7 @@ class _CheckedHeader(tarfile.TarInfo):
             raise tarfile.ReadError(f"{error}, as if it was cut short") from error
 
     def _proc_member(self, archive: tarfile.TarFile) -> Any:
-        """`tarfile` offers this hook. It holds an extended header whole, whatever its size."""
+        """Limits the size of an extended header, which `tarfile` would read whole into memory."""
         if not self.isfile() and self.size > limits.CHARACTERS:
             raise tarfile.ReadError(f"a header is over the limit of {limits.CHARACTERS:,} bytes")
         return cast(Any, super())._proc_member(archive)
@@ -193,7 +216,7 @@ def _tar_entries(content: Content) -> Iterator[Entry]:
         fileobj=content.stream, mode="r|", tarinfo=_CheckedHeader, encoding="utf-8"
     ) as archive:
         while member := archive.next():
-            # Else it would hold every header that it has read.
+            # Otherwise `tarfile` would keep every header in memory.
             cast(Any, archive).members.clear()
             if member.isfile():
                 written = member.name.encode("utf-8", "surrogateescape")

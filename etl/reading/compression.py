@@ -1,4 +1,4 @@
-"""Tells compression from the first bytes, and undoes it within the limit on expansion."""
+"""Detects compression from the first bytes, and decompresses within the limit on expansion."""
 
 import bz2
 import gzip
@@ -32,8 +32,10 @@ _DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
 )
-# Compressed data is judged by this many bytes at its start. Less may hold as much as they may.
+# The expansion of this many bytes is checked before reading starts. A smaller file may unpack to
+# as much as a file of this size.
 _SAMPLE = 100_000
+_LONGEST_SIGNATURE = 10
 _CHUNK = 1 << 18
 # A server may compress a compressed file once more.
 _LAYERS = 2
@@ -46,41 +48,55 @@ def _gzip(stream: BinaryIO) -> Iterator[bytes]:
 
 
 def _streams(new_decompressor: Callable[[], Any], stream: BinaryIO) -> Iterator[bytes]:
-    """`bz2.open` and `lzma.open` take a damaged later stream for the end of the file."""
+    """Decompresses streams that follow each other in one file.
+
+    `bz2.open` and `lzma.open` would mistake a damaged later stream for the end of the file.
+    """
     decompressor = None
     for data in chunks_of(stream):
-        # Zeros may pad the end of a stream.
-        while decompressor or (data := data.lstrip(b"\0")):
-            decompressor = decompressor or new_decompressor()
+        while True:
+            if decompressor is None:
+                # Zeros may pad the end of a stream.
+                data = data.lstrip(b"\0")
+                if not data:
+                    break
+                decompressor = new_decompressor()
             yield decompressor.decompress(data, _CHUNK)
             data = b""
             if decompressor.eof:
-                data, decompressor = decompressor.unused_data, None
+                data = decompressor.unused_data
+                decompressor = None
             elif decompressor.needs_input:
                 break
-    if decompressor:
+    if decompressor is not None:
         raise EOFError
 
 
 _SIGNATURES: dict[bytes, _Unpacker] = {
     rb"\x1f\x8b\x08": _gzip,
+    # The header, then the start of a block or the end of an empty stream.
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": partial(_streams, bz2.BZ2Decompressor),
     rb"\xfd7zXZ\0": partial(_streams, lzma.LZMADecompressor),
+    # A frame of data, or a skippable frame.
     rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": partial(_streams, zstd.ZstdDecompressor),
 }
 
 
 def _unpacker(start: bytes) -> _Unpacker | None:
-    return next((each for sign, each in _SIGNATURES.items() if re.match(sign, start)), None)
+    for signature, unpacker in _SIGNATURES.items():
+        if re.match(signature, start):
+            return unpacker
+    return None
 
 
 def decompressed(raw: BinaryIO, name: str) -> BinaryIO:
     """The content, whatever the name's suffix. It cannot seek if it was compressed."""
-    start, raw = peek(raw, 10)
+    start, raw = peek(raw, _LONGEST_SIGNATURE)
     if not _unpacker(start):
         return raw
     sample, raw = peek(raw, _SAMPLE)
-    # The sample ends anywhere. Real damage is reported when the file is read.
+    # This only checks the expansion. The sample is cut off, so errors are expected here. Real
+    # damage is reported when the file is read.
     with suppress(EOFError, *_DAMAGE):
         for _ in _unpacked(io.BytesIO(sample), name):
             pass
@@ -98,7 +114,7 @@ def _unpacked(raw: BinaryIO, name: str) -> Iterator[bytes]:
 
     stream = stream_of(counted())
     for _ in range(_LAYERS):
-        start, stream = peek(stream, 10)
+        start, stream = peek(stream, _LONGEST_SIGNATURE)
         if unpack := _unpacker(start):
             stream = stream_of(unpack(stream))
     for chunk in chunks_of(stream):
@@ -122,7 +138,7 @@ def check_expansion(name: str, packed: int, unpacked: int) -> None:
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """Names the file in whatever goes wrong with its bytes."""
+    """Turns errors of reading and decompressing into messages that name the file."""
     try:
         yield
     except EOFError as error:

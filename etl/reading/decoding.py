@@ -1,9 +1,10 @@
-"""Bytes to text, for every reader."""
+"""Detects the encoding of a text file."""
 
 import codecs
 import re
 
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import option, option_name
 
 UTF8 = "utf-8"
 _ENCODINGS = [
@@ -12,61 +13,69 @@ _ENCODINGS = [
 ]
 # None of these bytes is part of another character, except in UTF-16 and UTF-32.
 _BETWEEN_WORDS = re.compile(rb'[\t\n\r ,;"]+')
-# A Japanese reading with this share of the best one's confidence leaves the question open.
+# The user must choose if a Japanese encoding has over this share of the best guess's confidence.
 _CLOSE = 0.25
+# UTF-8 that is merely damaged has at least this many good continuation bytes for each fault.
+_GOOD_BYTES_PER_FAULT = 4
 
 
 def codec_named(given: str) -> str:
     try:
         "".encode(given)
     except LookupError:
-        raise KotokuraError(f"--encoding {given} is unknown. Try utf-8 or cp932.") from None
+        raise KotokuraError(f"{option(encoding=given)} is unknown. Try utf-8 or cp932.") from None
     return codecs.lookup(given).name
 
 
 def encoding_of(data: bytes, name: str) -> str:
-    """The codec for a file that has `data` in it."""
+    """The name of the codec for a file, given a sample of its bytes."""
     if _is_utf8(data):
         return UTF8
     import chardet
 
-    readings = chardet.detect_all(
+    guesses = chardet.detect_all(
         _evidence(data), ignore_threshold=True, include_encodings=_ENCODINGS, no_match_encoding=None
     )
     # café is as likely in CP1251 as in CP1252, which is far more common.
-    best = max(readings, key=lambda each: (each["confidence"], each["encoding"] == "Windows-1252"))
+    best = max(guesses, key=lambda each: (each["confidence"], each["encoding"] == "Windows-1252"))
     if best["encoding"] is None:
         raise KotokuraError(
             f"{name} is not text in a usual encoding. If it is text, name its encoding with"
-            " --encoding, such as cp932, euc_jp, utf-16-le or iso2022_jp_ext."
+            f" {option_name('encoding')}, such as cp932, euc_jp, utf-16-le or iso2022_jp_ext."
         )
     codec = codecs.lookup(best["encoding"]).name
-    # A few kanji often pass for Chinese or for accented letters, but seldom for Korean.
-    if best["language"] not in ("ja", "ko"):
-        for other in readings:
-            if other["language"] == "ja" and other["confidence"] > _CLOSE * best["confidence"]:
-                japanese = codecs.lookup(str(other["encoding"])).name
-                raise KotokuraError(
-                    f"The encoding of {name} cannot be told. Save it as UTF-8, or add"
-                    f" --encoding {japanese} if it is Japanese, and else --encoding {codec}."
-                )
+    rivals = [
+        guess
+        for guess in guesses
+        if guess["language"] == "ja" and guess["confidence"] > _CLOSE * best["confidence"]
+    ]
+    # A few kanji are often mistaken for Chinese or for accented letters, but seldom for Korean.
+    if rivals and best["language"] not in ("ja", "ko"):
+        japanese = codecs.lookup(str(rivals[0]["encoding"])).name
+        raise KotokuraError(
+            f"The encoding of {name} cannot be told. Save it as UTF-8, or add"
+            f" {option(encoding=japanese)} if it is Japanese, and else {option(encoding=codec)}."
+        )
     return codec
 
 
 def is_ascii(data: bytes) -> bool:
-    """ISO-2022-JP has only ASCII's bytes too, but shifts to Japanese with ESC $."""
+    """False for ISO-2022-JP, which uses only ASCII's bytes but shifts to Japanese with ESC $."""
     # Looking for one byte is much faster than for two.
     return data.isascii() and (b"\x1b" not in data or b"\x1b$" not in data)
 
 
 def _is_utf8(data: bytes) -> bool:
-    """A few bad bytes are damage, to be reported by line. A detector would call it all CP1251."""
+    """True also if a few bytes are bad, so that the damage is later reported with its line.
+
+    chardet would take such a file for CP1251.
+    """
     if data.isascii():
         return is_ascii(data)
     faults = data.decode(UTF8, "replace").count("\ufffd") - data.count("\ufffd".encode())
     text = data.decode(UTF8, "ignore")
     continuation_bytes = len(text.encode()) - len(text)
-    return continuation_bytes >= 4 * faults
+    return continuation_bytes >= _GOOD_BYTES_PER_FAULT * faults
 
 
 def _evidence(data: bytes) -> bytes:
@@ -74,12 +83,16 @@ def _evidence(data: bytes) -> bytes:
     if data.isascii() or b"\0" in data:
         return data
     *words, unfinished = _BETWEEN_WORDS.split(data)
-    return b"\n".join([*dict.fromkeys(word for word in words if not word.isascii()), unfinished])
+    distinct = dict.fromkeys(word for word in words if not word.isascii())
+    return b"\n".join([*distinct, unfinished])
 
 
 def encoding_notes(name: str, encoding: str) -> list[str]:
-    """What a load says about the encoding that it took: nothing if that is UTF-8."""
+    """A note that tells the user which encoding was used. There is none for UTF-8."""
     if encoding.startswith(UTF8):
         return []
     taken = encoding.upper().replace("_", "-")
-    return [f"{name} was read as {taken}. If its words look wrong, name another with --encoding."]
+    return [
+        f"{name} was read as {taken}. If its words look wrong, name another with"
+        f" {option_name('encoding')}."
+    ]

@@ -12,9 +12,9 @@ from kotokura.etl.reading import archives, compression
 from kotokura.etl.reading.archives import Content, is_about, is_hidden
 from kotokura.etl.reading.compression import reading as reading
 from kotokura.warehouse import KotokuraError, Source
-from kotokura.warehouse.errors import listed
+from kotokura.warehouse.errors import counted, listed
 
-# Of an archive's small files, kept so that a tar is not unpacked anew for each of them.
+# This many bytes of an archive's files are cached, so that a tar is not unpacked again for each.
 _KEPT_BYTES = 20_000_000
 
 
@@ -24,7 +24,7 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
     for path in (Path(each).expanduser() for each in paths):
         if not path.exists():
             raise KotokuraError(f"There is no file or folder {path}.")
-        inside = [path] if not path.is_dir() else sorted(_walk(path), key=lambda each: each.parts)
+        inside = sorted(_walk(path), key=lambda each: each.parts) if path.is_dir() else [path]
         if not inside:
             raise KotokuraError(f"The folder {path} holds no files.")
         for file in inside:
@@ -35,7 +35,7 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
 
 
 def tables_in(paths: Iterable[Path]) -> list[Path]:
-    """As `files_in`, but an archive of several files stands for a folder."""
+    """Like `files_in`, but an archive of several files is treated as a folder."""
     found: dict[Path, Path] = {}
     for path in (Path(each).expanduser() for each in paths):
         for file in _under(path) or files_in([path]):
@@ -48,7 +48,8 @@ def tables_in(paths: Iterable[Path]) -> list[Path]:
 def one_file(path: Path) -> Path:
     path = Path(path).expanduser()
     inside = _under(path)
-    if path.is_dir() or inside not in ([], [path]):
+    is_folder_in_archive = bool(inside) and inside != [path]
+    if path.is_dir() or is_folder_in_archive:
         raise KotokuraError(f"{path} is a folder. Name one file.")
     return path if inside else files_in([path])[0]
 
@@ -83,7 +84,7 @@ def opened(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def content(path: Path) -> Iterator[Content]:
-    """The file, decompressed. An archive of one file, READMEs aside, stands for that file."""
+    """The file, decompressed. For an archive with one file besides READMEs, it is that file."""
     path = only_file(path)
     with stored(path) as raw, archives.member_content(raw, str(path)) as found:
         yield found
@@ -100,7 +101,7 @@ def only_file(path: Path) -> Path:
 def several_files(archive: Path, inside: list[Path]) -> KotokuraError:
     names = listed([each.relative_to(archive).as_posix() for each in inside])
     return KotokuraError(
-        f"{archive} holds {len(inside):,} files: {names}. Name one, as in {inside[0]}"
+        f"{archive} holds {counted(len(inside), 'file')}: {names}. Name one, as in {inside[0]}"
     )
 
 
@@ -113,7 +114,8 @@ def stored(path: Path) -> Iterator[BinaryIO]:
             yield raw
             return
         wanted = path.relative_to(archive).as_posix()
-        if wanted not in (listing := _listing(archive)):
+        listing = _listing(archive)
+        if wanted not in listing:
             raise KotokuraError(f"There is no file {path}.")
         if (kept := listing[wanted]) is not None:
             yield io.BytesIO(kept)
@@ -124,28 +126,29 @@ def stored(path: Path) -> Iterator[BinaryIO]:
 
 
 def archive_of(path: Path) -> Path | None:
-    """The file that the path leads into, if any."""
+    """`a.zip` for the path `a.zip/b.csv`. None for a path that does not lead into a file."""
     return None if path.exists() else next(filter(Path.is_file, path.parents), None)
 
 
 def members_of(archive: Path) -> list[Path]:
-    """In order of name. There are none if it is not an archive."""
+    """The files of an archive, in order of name. Any other file has none."""
     return sorted((archive / name for name in _listing(archive)), key=lambda each: each.parts)
 
 
 def _data_in(archive: Path) -> list[Path]:
+    """The files of an archive without READMEs and licences, unless it has nothing else."""
     inside = members_of(archive)
     return [path for path in inside if not is_about(path)] or inside
 
 
 def _under(path: Path) -> list[Path]:
-    """The files of an archive that a path into it names."""
+    """The files at or below a path inside an archive, such as `a.zip/wave1`."""
     archive = archive_of(path)
     return [each for each in members_of(archive) if each.is_relative_to(path)] if archive else []
 
 
 def _listing(path: Path) -> dict[str, bytes | None]:
-    """The names in an archive, with the bytes of those files that are kept."""
+    """The names in an archive, each with its file's bytes if they are cached."""
     if not path.is_file():
         return {}
     status = path.stat()
@@ -154,6 +157,7 @@ def _listing(path: Path) -> dict[str, bytes | None]:
 
 @lru_cache(maxsize=2)
 def _read_listing(path: Path, _version: object) -> dict[str, bytes | None]:
+    """`_version` is only part of the cache key, so that a changed archive is read again."""
     listing: dict[str, bytes | None] = {}
     room = _KEPT_BYTES
     with reading(str(path)), path.open("rb") as raw, archives.content_of(raw, str(path)) as whole:
@@ -178,5 +182,10 @@ def _walk(folder: Path) -> Iterator[Path]:
             continue
         if not path.is_dir():
             yield path
-        elif not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
+        elif not _is_link_to_ancestor(path):
             yield from _walk(path)
+
+
+def _is_link_to_ancestor(path: Path) -> bool:
+    """Following such a link would never end."""
+    return path.is_symlink() and path.parent.resolve().is_relative_to(path.resolve())

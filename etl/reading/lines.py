@@ -10,15 +10,19 @@ from kotokura.etl.reading import limits
 from kotokura.etl.reading.decoding import codec_named, encoding_notes, encoding_of, is_ascii
 from kotokura.etl.reading.streams import chunks_of, stream_of
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import option_name
 
 _HEAD_BYTES = 1 << 16
-# What `TextIOWrapper` decodes at a time. Giving no more keeps the count of lines level with it.
+# `TextIOWrapper` decodes this many bytes at a time. It is given pieces no larger, so that our
+# count of line ends does not run ahead of it, and an error names the right line.
 _PIECE = 8192
+_SIGN_OF_BINARY = "\0" * 8
 
 
 class Lines:
-    """`head` is the start of the text, to tell its format by; `number` is the last line read.
+    """Iterates over the lines of a stream, and detects its encoding.
 
+    `head` is the start of the text, for detecting its format. `number` is the last line read.
     The first bytes that are not ASCII decide the `encoding`, so it is final only at the end.
     `errors` is how to decode bad bytes, as in `bytes.decode`.
     """
@@ -34,7 +38,7 @@ class Lines:
         self.encoding = codec_named(encoding) if encoding else encoding_of(start, name)
         self._is_settled = bool(encoding) or not is_ascii(start)
         self.head = self._decoded_head(start)
-        if "\0" * 8 in self.head:
+        if _SIGN_OF_BINARY in self.head:
             raise KotokuraError(f"{name} is a binary file, not text. Unpack or convert it first.")
         # If a later part turns out to have another encoding, it is recoded to this one.
         self._text = io.TextIOWrapper(
@@ -56,13 +60,15 @@ class Lines:
             raise self._undecodable(error) from error
 
     def _recoded(self, start: bytes, codec: str) -> Iterator[bytes]:
+        """The bytes of the stream in `codec`, even if they turn out to have another encoding."""
         decoder = None
         for chunk in chunks_of(self._stream, start):
             if not self._is_settled and not is_ascii(chunk):
                 chunk += self._ahead()
-                self.encoding, self._is_settled = encoding_of(chunk, self.name), True
-            if self.encoding != codec:
-                decoder = decoder or codecs.getincrementaldecoder(self.encoding)(self._errors)
+                self.encoding = encoding_of(chunk, self.name)
+                self._is_settled = True
+            if decoder is None and self.encoding != codec:
+                decoder = codecs.getincrementaldecoder(self.encoding)(self._errors)
             for at in range(0, len(chunk), _PIECE):
                 piece = chunk[at : at + _PIECE]
                 self._line_ends += piece.count(b"\n")
@@ -81,7 +87,7 @@ class Lines:
             raise self._undecodable(error) from error
 
     def characters(self, size: int) -> str:
-        """The next characters, wherever their line ends, for text whose lines mean nothing."""
+        """The next `size` characters, for formats such as JSON in which lines do not matter."""
         try:
             text = self._text.read(size)
         except UnicodeError as error:
@@ -92,6 +98,7 @@ class Lines:
     def block(self, size: int) -> str:
         """Whole lines of at least `size` characters, or all that are left."""
         text = self.characters(size)
+        # The length of the last line so far, which is 0 if the text ends with a line end.
         begun = len(text) - text.rfind("\n") - 1
         try:
             rest = self._text.readline(limits.CHARACTERS + 1) if begun else ""
@@ -99,7 +106,8 @@ class Lines:
             raise self._undecodable(error) from error
         if begun + len(rest.removesuffix("\n")) > limits.CHARACTERS:
             raise self._too_long(self.number + 1)
-        self.number += rest.endswith("\n")
+        if rest.endswith("\n"):
+            self.number += 1
         return text + rest
 
     def _undecodable(self, error: UnicodeError) -> KotokuraError:
@@ -109,7 +117,7 @@ class Lines:
         self.number += 1
         return self.error(
             f"this is not {self.encoding} text. The file is cut short or mixes encodings;"
-            " if it has another encoding, name it with --encoding"
+            f" if it has another encoding, name it with {option_name('encoding')}"
         )
 
     def error(self, cause: str) -> KotokuraError:

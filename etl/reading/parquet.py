@@ -4,6 +4,7 @@ A small file can hold gigabytes, in compressed pages or as repeats of one value,
 whatever rows it is asked for. So the pages' headers decide how many rows to ask for.
 """
 
+import io
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO, NamedTuple
 
@@ -15,12 +16,19 @@ from kotokura.etl.reading import compression, limits, thrift
 from kotokura.warehouse import KotokuraError
 
 _BATCH_BYTES = 16_000_000
-# The most that a number or a date takes once it is text, with its offset.
+_BUFFER_BYTES = 1 << 16
+_SMALL_DICTIONARY_BYTES = 1000
+# The most bytes that a number or a date takes as an Arrow string, including its offset.
 _SMALL_VALUE = 40
 # Codes of the Parquet format.
 _DICTIONARY_PAGE = 2
 _DICTIONARY_ENCODINGS = (2, 8)
-_SHARED_PREFIXES = 7
+_SHARED_PREFIXES = 7  # DELTA_BYTE_ARRAY
+# Field numbers in a page's header. The last three are inner headers, of which a page has one.
+_PAGE_TYPE, _UNPACKED_SIZE, _STORED_SIZE = 1, 2, 3
+_DATA_HEADER_V1, _DICTIONARY_HEADER, _DATA_HEADER_V2 = 5, 7, 8
+# Field numbers in an inner header.
+_VALUE_COUNT, _ENCODING, _ENCODING_V2 = 1, 2, 4
 
 
 class _Page(NamedTuple):
@@ -37,8 +45,8 @@ class ParquetReader:
 
     def __init__(self, stream: BinaryIO, name: str) -> None:
         self._stream, self._name = stream, name
-        self._size = stream.seek(0, 2)
-        self._file = pq.ParquetFile(stream, buffer_size=1 << 16, pre_buffer=False)
+        self._size = stream.seek(0, io.SEEK_END)
+        self._file = pq.ParquetFile(stream, buffer_size=_BUFFER_BYTES, pre_buffer=False)
         self.schema: pa.Schema = self._file.schema_arrow
         self.rows: int = self._file.metadata.num_rows
 
@@ -66,7 +74,7 @@ class ParquetReader:
         return read()
 
     def _refuse_long_values(self, batch: pa.RecordBatch) -> None:
-        """Before the caller makes copies of them."""
+        """Refuses texts over the limit, before the caller makes copies of them."""
         for column in batch.columns:
             values = column.dictionary if pa.types.is_dictionary(column.type) else column
             if values.nbytes <= limits.CHARACTERS:
@@ -81,7 +89,7 @@ class ParquetReader:
                 )
 
     def _row_bytes(self, group: int, places: Sequence[int]) -> int:
-        """How much a row can take, on average over any page."""
+        """An upper bound on the bytes that an average row of any page takes once unpacked."""
         held, row_bytes = 0, 1
         for place in places:
             pages = list(self._pages(self._file.metadata.row_group(group).column(place)))
@@ -100,6 +108,7 @@ class ParquetReader:
         column = self._file.schema.column(place)
         if column.physical_type != "BYTE_ARRAY":
             return max(int(column.length), 0)
+        # With shared prefixes, every value can be as long as the whole page.
         sizes = [
             page.size if page.encoding == _SHARED_PREFIXES else page.size // max(page.values, 1)
             for page in pages
@@ -109,14 +118,15 @@ class ParquetReader:
         return max(sizes, default=0)
 
     def _longest_entry(self, group: int, name: str, dictionary_bytes: int) -> int:
+        """The size in bytes of the longest value in a column's dictionary, or an upper bound."""
         # Opening the file again for each of thousands of small columns would be slow.
-        if dictionary_bytes < 1000:
+        if dictionary_bytes < _SMALL_DICTIONARY_BYTES:
             return dictionary_bytes
         file = pq.ParquetFile(
             self._stream,
             metadata=self._file.metadata,
             read_dictionary=[name],
-            buffer_size=1 << 16,
+            buffer_size=_BUFFER_BYTES,
             pre_buffer=False,
         )
         first = next(file.iter_batches(1, [group], [name], use_threads=False), None)
@@ -131,17 +141,22 @@ class ParquetReader:
         while chunk.num_values and at < end:
             self._stream.seek(at)
             try:
-                header = thrift.read_struct(self._stream)
-                size, stored = header[2], header[3]
-                # Data pages of version 1 and of version 2 number their fields differently.
-                data = header.get(5) or header.get(8) or header[7]
-                encoding = data[4] if 8 in header else data[2]
-                if min(size, stored, data[1]) < 0:
-                    raise ValueError("a negative size")
+                page, stored_size = _page_of(thrift.read_struct(self._stream))
             except (LookupError, RecursionError, TypeError, ValueError) as error:
                 raise pa.ArrowInvalid("the header of a page is damaged") from error
-            at = self._stream.tell() + stored
-            yield _Page(size, data[1], encoding, header.get(1) == _DICTIONARY_PAGE)
+            at = self._stream.tell() + stored_size
+            yield page
+
+
+def _page_of(header: dict[int, Any]) -> tuple[_Page, int]:
+    """The page that a header describes, and its size in the file."""
+    size, stored_size = header[_UNPACKED_SIZE], header[_STORED_SIZE]
+    inner = header.get(_DATA_HEADER_V1) or header.get(_DATA_HEADER_V2) or header[_DICTIONARY_HEADER]
+    encoding = inner[_ENCODING_V2] if _DATA_HEADER_V2 in header else inner[_ENCODING]
+    values = inner[_VALUE_COUNT]
+    if min(size, stored_size, values) < 0:
+        raise ValueError("a negative size")
+    return _Page(size, values, encoding, header.get(_PAGE_TYPE) == _DICTIONARY_PAGE), stored_size
 
 
 def _unpacked_bytes(column: pa.Array) -> int:

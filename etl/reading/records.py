@@ -11,9 +11,25 @@ from kotokura.warehouse import KotokuraError
 
 _BLOCK = 1_000_000
 _LONGEST_REMARK = 1_000
-# Between objects, whole lines of comment and Markdown fences count as space.
-_GAP = re.compile(r"(?:[\s,\ufeff]++|(?:# |//|```)[^\n{]*+\n|```\Z)*+")
-_START = re.compile(_GAP.pattern + r'(\[\s*\]\s*)*(\[\s*)?\{\s*["}]')
+# What may stand between objects.
+_GAP = re.compile(
+    r"""
+    (?: [\s,\ufeff]++
+      | (?: \#[ ] | // | ``` ) [^\n{]*+ \n      # a line of comment, or a Markdown fence
+      | ``` \Z
+    )*+
+    """,
+    re.VERBOSE,
+)
+_START = re.compile(
+    _GAP.pattern
+    + r"""
+    (\[\s*\]\s*)*       # empty arrays
+    (\[\s*)?            # the start of an array
+    \{\s*["}]           # the start of an object
+    """,
+    re.VERBOSE,
+)
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -28,8 +44,11 @@ def records(lines: Lines) -> Iterator[tuple[int, dict[str, Any]]]:
     while sign := text.next_sign():
         if sign == "{":
             yield text.line, text.take_object()
-        elif sign == ("]" if is_in_array else "["):
-            is_in_array = not is_in_array
+        elif sign == "[" and not is_in_array:
+            is_in_array = True
+            text.skip(1)
+        elif sign == "]" and is_in_array:
+            is_in_array = False
             text.skip(1)
         else:
             raise text.error("a JSON object such as {...} belongs here")
@@ -50,17 +69,25 @@ class _Text:
         self._at += size
 
     def _widen(self) -> bool:
-        rest = len(self._window) - self._at
-        if more := self._lines.characters(min(max(_BLOCK, rest), limits.CHARACTERS - rest)):
-            self._window, self._at = self._window[self._at :] + more, 0
-        return bool(more)
+        """Reads more text. False at the end of the file, or if the window is at the limit."""
+        unread = len(self._window) - self._at
+        # Doubling the window keeps the time linear when a long object is parsed again and again.
+        wanted = max(_BLOCK, unread)
+        more = self._lines.characters(min(wanted, limits.CHARACTERS - unread))
+        if not more:
+            return False
+        self._window = self._window[self._at :] + more
+        self._at = 0
+        return True
 
     def next_sign(self) -> str:
         """The first character after any spaces, commas and remarks; empty at the end."""
         while True:
             if gap := _GAP.match(self._window, self._at):
                 self.skip(gap.end() - self._at)
-            if len(self._window) - self._at > _LONGEST_REMARK or not self._widen():
+            # Near the end of the window, a remark may be cut off, so more is read first.
+            is_near_end = len(self._window) - self._at <= _LONGEST_REMARK
+            if not is_near_end or not self._widen():
                 return self._window[self._at : self._at + 1]
 
     def take_object(self) -> dict[str, Any]:

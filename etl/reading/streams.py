@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO, cast
 
+_CHUNK_BYTES = 1 << 16
+
 
 class Chunks(io.RawIOBase):
     """A stream of the bytes that an iterator gives. Nothing is asked for before it is needed."""
@@ -38,12 +40,12 @@ def chunks_of(stream: BinaryIO, start: bytes = b"") -> Iterator[bytes]:
     """`start`, then the rest of the stream as it arrives."""
     yield start
     read = getattr(stream, "read1", stream.read)
-    while chunk := read(1 << 16):
+    while chunk := read(_CHUNK_BYTES):
         yield chunk
 
 
 def peek(stream: BinaryIO, size: int) -> tuple[bytes, BinaryIO]:
-    """The first bytes, and the stream to go on with, which still begins with them."""
+    """The first bytes, and a stream that still starts with them. Use it in place of `stream`."""
     start = stream.read(size)
     if stream.seekable():
         stream.seek(-len(start), io.SEEK_CUR)
