@@ -19,7 +19,7 @@ def kernel(function: Function) -> Function:
 
 
 def exact_kernel(function: Function) -> Function:
-    """For rankings, where equal vectors must get equal scores."""
+    """A kernel that reorders no sums. In a ranking, equal vectors must get equal scores."""
     return _compiled(function, fastmath=False)
 
 
@@ -34,5 +34,5 @@ def _compiled(function: Function, *, fastmath: set[str] | bool) -> Function:
 
 
 def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Code that writes LLVM instructions. Kernels call it without its first argument."""
+    """Marks a function that generates LLVM code. Kernels call it without its first argument."""
     return cast(Callable[..., Any], extending.intrinsic(function))

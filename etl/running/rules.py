@@ -39,7 +39,10 @@ def computing(kind: str, name: str = "") -> str:
 
 
 def current(kind: str, name: str, *, has_sources: bool) -> str:
-    """For a stored step. Studies, designs and exclusions are choices, which no rule outdates."""
+    """The version that a stored step would get if it ran now.
+
+    Studies, designs and exclusions are the user's choices, so their version never changes.
+    """
     if has_sources and kind in _LOADING:
         return loading(kind)
     return computing(kind, name) if kind in _COMPUTING else FIRST_RULES

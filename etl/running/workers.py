@@ -20,10 +20,10 @@ Result = TypeVar("Result")
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
-    # Else loky takes MeCab's mapped dictionary for a leak, and restarts the worker.
+    # Otherwise loky mistakes MeCab's mapped dictionary for a memory leak, and restarts the worker.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e12",
 }
-# Seconds of work beside which starting a worker anew costs little.
+# In seconds. Compared with a call this long, starting a new worker costs little.
 _LONG_CALL = 2
 
 
@@ -37,10 +37,12 @@ def parallel_map(
     """Results in the order of the tasks, which are read only a little ahead of the workers."""
     tasks = iter(tasks)
     first = list(islice(tasks, 2))
-    if not scheduler and (processes == 1 or len(first) < 2):
+    is_worth_a_pool = processes != 1 and len(first) > 1
+    if not scheduler and not is_worth_a_pool:
         yield from map(function, chain(first, tasks))
         return
-    with _cluster(scheduler) if scheduler else _pool(processes) as (executor, workers):
+    pool = _cluster(scheduler) if scheduler else _pool(processes)
+    with pool as (executor, workers):
         running: deque[Future[Result]] = deque()
         try:
             for task in chain(first, tasks):
@@ -52,15 +54,15 @@ def parallel_map(
         except BrokenExecutor as error:
             raise KotokuraError(
                 "A worker process died, perhaps for lack of memory. Nothing was stored."
-                " Run the command again, with fewer --threads if it recurs."
+                f" Run the command again, with fewer {advice.option_name('threads')} if it recurs."
             ) from error
 
 
 def call_capped(function: Callable[..., Result], *arguments: object, memory: int) -> Result:
-    """Call native code that may take any memory, or abort. Either raises `MemoryError`.
+    """Call native code in a worker. Raises `MemoryError` if it aborts or exceeds `memory`.
 
     `memory` is in bytes. The function must release the GIL, so that its worker can watch itself.
-    After a quick call the worker stays for the next. After a long one it goes, with its memory.
+    After a quick call the worker is kept for the next. After a long one it ends, to free memory.
     """
     from loky import get_reusable_executor
 
@@ -97,7 +99,10 @@ def _start_quietly(parent: int) -> None:
 
 
 def _watched(memory: int, function: Callable[..., Result], *arguments: object) -> Result:
-    """Ends the process if the call passes `memory`. macOS and Windows have no such limit to set."""
+    """Ends the process if the call uses more than `memory` bytes.
+
+    A thread watches it, because macOS and Windows offer no such limit.
+    """
     import psutil
 
     is_done = threading.Event()
@@ -155,7 +160,8 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise KotokuraError(
-            "--scheduler needs Dask. In kotokura's folder, run: pip install '.[cluster]'"
+            f"{advice.option_name('scheduler')} needs Dask."
+            " In kotokura's folder, run: pip install '.[cluster]'"
         ) from error
     try:
         client = Client(address, timeout=10, set_as_default=False)
