@@ -1,4 +1,4 @@
-"""Which morphemes make one word."""
+"""Decides which morphemes make one word: 走ら + ない is the word 走らない."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -11,46 +11,80 @@ from kotokura.etl.corpus.morphemes import Morpheme
 
 Mask = NDArray[np.bool_]
 
-_HEAD, _AUXILIARY, _CONTINUATIVE, _DE, _WA, _ARU, _NAI = (1 << bit for bit in range(7))
+# The roles of a morpheme, as bits. It may have several.
+_HEAD = 1 << 0  # A verb, adjective or adjectival noun, which auxiliaries can join.
+_AUXILIARY = 1 << 1
+_CONTINUATIVE = 1 << 2  # 高く, たく
+_DE = 1 << 3  # で, じゃ
+_WA = 1 << 4  # は, も
+_ARU = 1 << 5
+_NAI = 1 << 6
+
+# The part of speech of a word that ends with a suffix, by the suffix's subclass.
+_POS_BY_SUFFIX = {"形容詞的": "形容詞", "形状詞的": "形状詞"}
+_AUXILIARY_SPELLINGS = {"無い": "ない", "有る": "ある"}
 
 
 def role(morpheme: Morpheme) -> int:
     """What the joining rules need to know about a morpheme, as bits."""
     surface, pos, subclass, form, lemma, _ = morpheme
+    bits = 0
     if pos == "助詞":
         # UniDic takes the copula in 学生ではない for the case particle.
-        is_de = surface == "で" and subclass == "格助詞"
-        return _DE * is_de | _WA * (surface in ("は", "も") and subclass == "係助詞")
-    if pos == "助動詞":
-        is_de = lemma == "だ" and surface in ("で", "じゃ")
-        is_continuative = form.startswith("連用形") and surface.endswith("く")
-        return _AUXILIARY | _DE * is_de | _CONTINUATIVE * is_continuative
-    if pos == "形容詞":
-        return _HEAD | _NAI * (lemma == "無い") | _CONTINUATIVE * form.startswith("連用形")
-    if pos == "動詞":
-        return _HEAD | _ARU * (lemma == "有る")
-    return _HEAD * (pos == "形状詞")
+        if surface == "で" and subclass == "格助詞":
+            bits |= _DE
+        if surface in ("は", "も") and subclass == "係助詞":
+            bits |= _WA
+    elif pos == "助動詞":
+        bits |= _AUXILIARY
+        if lemma == "だ" and surface in ("で", "じゃ"):
+            bits |= _DE
+        if form.startswith("連用形") and surface.endswith("く"):
+            bits |= _CONTINUATIVE
+    elif pos == "形容詞":
+        bits |= _HEAD
+        if lemma == "無い":
+            bits |= _NAI
+        if form.startswith("連用形"):
+            bits |= _CONTINUATIVE
+    elif pos == "動詞":
+        bits |= _HEAD
+        if lemma == "有る":
+            bits |= _ARU
+    elif pos == "形状詞":
+        bits |= _HEAD
+    return bits
 
 
 def auxiliaries_and_joins(roles: NDArray[np.uint8]) -> tuple[Mask, Mask]:
     """Which morphemes are auxiliaries, and which belong to the word before them.
 
-    `roles` ends with the end of a sentence, so that shifting it round joins nothing.
+    `np.roll` moves the last element to the front. That joins nothing, because `roles` always ends
+    with the end of a sentence.
     """
 
-    def has(bits: int, before: int = 0) -> Mask:
-        return np.roll((roles & bits).astype(np.bool_), before)
+    def has(bits: int, back: int = 0) -> Mask:
+        """For each morpheme, whether the one `back` places before it has any of these roles."""
+        return np.roll((roles & bits).astype(np.bool_), back)
 
-    auxiliary = has(_AUXILIARY) | has(_NAI) & has(_CONTINUATIVE, 1)  # 高くない
-    direct = has(_ARU | _NAI) & has(_DE, 1)  # である, でない
-    parted = has(_ARU | _NAI) & has(_WA, 1) & has(_DE, 2)  # ではない, でもある
-    auxiliary |= direct | np.roll(direct, -1) | parted | np.roll(parted, -1) | np.roll(parted, -2)
-    return auxiliary, auxiliary & (has(_HEAD, 1) | np.roll(auxiliary, 1))
+    auxiliary = has(_AUXILIARY)
+    auxiliary |= has(_NAI) & has(_CONTINUATIVE, back=1)  # 高くない
+    # である, でない: both morphemes are auxiliaries.
+    ends_de_aru = has(_ARU | _NAI) & has(_DE, back=1)
+    auxiliary |= ends_de_aru | np.roll(ends_de_aru, -1)
+    # ではない, でもある: all three are.
+    ends_de_wa_aru = has(_ARU | _NAI) & has(_WA, back=1) & has(_DE, back=2)
+    auxiliary |= ends_de_wa_aru | np.roll(ends_de_wa_aru, -1) | np.roll(ends_de_wa_aru, -2)
+    follows_head_or_auxiliary = has(_HEAD, back=1) | np.roll(auxiliary, 1)
+    return auxiliary, auxiliary & follows_head_or_auxiliary
 
 
 @lru_cache(maxsize=1)
 def _prefix_test(words: frozenset[str]) -> Callable[[str], bool]:
-    """Whether a text begins a longer word. A set of all prefixes is quadratic in their length."""
+    """Returns a test of whether a text is the start of a longer word in `words`.
+
+    It searches a sorted list, because a set of all prefixes is quadratic in the words' length.
+    """
     ordered = sorted(words)
 
     @lru_cache(maxsize=1 << 17)
@@ -64,32 +98,45 @@ def _prefix_test(words: frozenset[str]) -> Callable[[str], bool]:
 def keep_whole(
     words: frozenset[str], known: Sequence[Morpheme], numbers: NDArray[np.int32], joins: Mask
 ) -> None:
-    """Join the morphemes that spell one of `words`: the leftmost first, then the longest."""
+    """Sets `joins` where morphemes spell one of `words`: the leftmost first, then the longest."""
     is_prefix = _prefix_test(words)
     can_start = np.array([is_prefix(morpheme.surface) for morpheme in known])
     surfaces = [known[number].surface for number in numbers.tolist()]
     for start in np.flatnonzero(can_start[numbers]).tolist():
-        spelled, at = surfaces[start], start + 1
-        while not joins[start] and is_prefix(spelled) and surfaces[at]:
-            spelled, at = spelled + surfaces[at], at + 1
+        if joins[start]:
+            continue
+        spelled = surfaces[start]
+        end = start + 1
+        # The end of a sentence has an empty surface.
+        while is_prefix(spelled) and surfaces[end]:
+            spelled += surfaces[end]
+            end += 1
             if spelled in words:
-                joins[start + 1 : at] = True
+                joins[start + 1 : end] = True
 
 
 def describe(parts: Sequence[Morpheme], is_auxiliary: Sequence[bool]) -> str:
-    """Word, part of speech, base, the auxiliaries' lemmas and the head's, with tabs between."""
+    """A word's analysis, as five fields with tabs between them.
+
+    They are the word, its part of speech, its base form, the lemmas of its auxiliaries, and its
+    lemma. For 走らなかった: 走らなかった, 動詞, 走る, "ない た", 走る.
+    """
     if len(parts) == 1 and not is_auxiliary[0]:
-        # Most distinct words are one noun.
+        # A fast path: most distinct words are one noun.
         [only] = parts
         return f"{only.surface}\t{only.pos}\t{only.base}\t\t{only.lemma}"
-    word = "".join(part.surface for part in parts)
-    head = max((at for at, auxiliary in enumerate(is_auxiliary) if not auxiliary), default=0)
-    pos, base = parts[head].pos, parts[head].base
-    if is_auxiliary[head] and pos == "助詞":
+    # The head is the last morpheme that is not an auxiliary, or else the first morpheme.
+    head_at = max((at for at, auxiliary in enumerate(is_auxiliary) if not auxiliary), default=0)
+    head = parts[head_at]
+    pos, base = head.pos, head.base
+    if is_auxiliary[head_at] and pos == "助詞":
+        # This is the で of ではない, which is really the copula.
         pos, base = "助動詞", "だ"
-    elif head and pos == "接尾辞":
-        pos = {"形容詞的": "形容詞", "形状詞的": "形状詞"}.get(parts[head].subclass, "名詞")
-    stem = "".join(part.surface for part in parts[:head])
-    spellings = {"無い": "ない", "有る": "ある"}
-    lemmas = " ".join(spellings.get(part.lemma, part.lemma) for part in parts[head + 1 :])
-    return f"{word}\t{pos}\t{stem}{base}\t{lemmas}\t{stem}{parts[head].lemma}"
+    elif head_at > 0 and pos == "接尾辞":
+        pos = _POS_BY_SUFFIX.get(head.subclass, "名詞")
+    word = "".join(part.surface for part in parts)
+    stem = "".join(part.surface for part in parts[:head_at])
+    auxiliaries = " ".join(
+        _AUXILIARY_SPELLINGS.get(part.lemma, part.lemma) for part in parts[head_at + 1 :]
+    )
+    return f"{word}\t{pos}\t{stem}{base}\t{auxiliaries}\t{stem}{head.lemma}"

@@ -13,33 +13,48 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
     "\u2060-\u206f\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
 )
+# Any character but the common ones that NFKC leaves as they are.
 _UNUSUAL = re.compile("[^\n -~、。「」ぁ-ゖァ-ー一-\u9fff]")
 _LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
+# Text up to a line end, or up to and including its closing 。, ! or ?.
 _SENTENCE = re.compile(f"[^。!?{_LINE_ENDS}]++[。!?]*+|[。!?]++")
-# A period ends a sentence after Japanese, but not in a row of dots, in 三．一四, in .NET, or after
-# the label of an item (一．はじめに, ア．). Starting a pattern with the period makes it quick.
 _NUMERALS = "〇一二三四五六七八九十"
 _JAPANESE = "ぁ-ー々一-\u9fffｦ-ﾟ〵」』"
-_PERIODS = (
-    re.compile(
-        rf"．(?<=[{_JAPANESE}）)］\]]．)(?<![{_NUMERALS}]．)(?<!^[ァ-ン]．)(?![．。！？])", re.M
-    ),
-    re.compile(
-        rf"\.(?<=[{_JAPANESE}]\.)(?<![{_NUMERALS}]\.)(?<!^[ァ-ン]\.)(?![.。!?0-9A-Za-z])", re.M
-    ),
+# Periods that end a sentence. Each pattern starts with the period itself, which makes it fast.
+_FULL_WIDTH_PERIOD = re.compile(
+    rf"""
+    ．
+    (?<= [{_JAPANESE}）)］\]] ．)   # after Japanese or a closing bracket
+    (?<! [{_NUMERALS}] ．)          # not in 三．一四, or after the label in 一．はじめに
+    (?<! ^[ァ-ン] ．)               # not after the label ア．
+    (?! [．。！？] )                # not in a row of dots
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
-# How many characters are taken apart at a time.
+_ASCII_PERIOD = re.compile(
+    rf"""
+    \.
+    (?<= [{_JAPANESE}] \.)
+    (?<! [{_NUMERALS}] \.)
+    (?<! ^[ァ-ン] \.)
+    (?! [.。!?0-9A-Za-z] )          # not in a row of dots, or in .NET
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+# How many characters are processed at a time.
 PART = 1_000_000
-_MARKS = 200
+_LONGEST_RUN_OF_MARKS = 200
+# The one space that NFKC does not turn into an ordinary space.
+_OGHAM_SPACE = "\u1680"
 
 
 def clean(text: str) -> str:
-    """NFKC, without invisible characters."""
+    """The text in Unicode's NFKC form, without invisible characters."""
     unusual: set[str] = set()
     for start in range(0, len(text), PART):
         unusual.update(_UNUSUAL.findall(text, start, start + PART))
-    # Normalizing is quick only on text that is normal already, so characters go first one by one.
-    changed = {each: normal for each in unusual if (normal := _normal(each)) != each}
+    # `normalize` is fast only on text that is already normal, so single characters are done first.
+    changed = {each: _normal(each) for each in unusual if _normal(each) != each}
     _refuse_growth(text, changed)
     for character, normal in changed.items():
         text = text.replace(character, normal)
@@ -47,15 +62,16 @@ def clean(text: str) -> str:
 
 
 def _cut_in_marks(text: str, unusual: set[str]) -> list[str]:
-    """Normalizing is quadratic in a run of combining marks, so absurd runs are taken in pieces."""
-    marks = {mark for each in unusual for mark in _normal(each) if unicodedata.combining(mark)}
+    """Cuts up very long runs of combining marks, on which `normalize` takes quadratic time."""
+    marks = set(filter(unicodedata.combining, "".join(map(_normal, unusual))))
     if len(marks) < 2:
         return [text]
-    return re.split(f"([{''.join(sorted(marks))}]{{{_MARKS}}})", text)
+    any_mark = f"[{''.join(sorted(marks))}]"
+    return re.split(f"({any_mark}{{{_LONGEST_RUN_OF_MARKS}}})", text)
 
 
 def _refuse_growth(text: str, changed: dict[str, str]) -> None:
-    """One character can stand for eighteen."""
+    """Refuses text that NFKC would make too long. One character can become as many as 18."""
     if len(text) * max(map(len, changed.values()), default=1) <= limits.CHARACTERS:
         return
     longer = {each: len(normal) - 1 for each, normal in changed.items() if len(normal) > 1}
@@ -71,7 +87,7 @@ def _refuse_growth(text: str, changed: dict[str, str]) -> None:
 def _normal(character: str) -> str:
     if _INVISIBLE.match(character):
         return ""
-    return " " if character == "\u1680" else unicodedata.normalize("NFKC", character)
+    return " " if character == _OGHAM_SPACE else unicodedata.normalize("NFKC", character)
 
 
 def sentences(text: str) -> list[str]:
@@ -79,24 +95,30 @@ def sentences(text: str) -> list[str]:
 
 
 def parts(text: str) -> Iterator[list[str]]:
-    """The sentences, in lists of at most `PART` characters. A longer one comes alone."""
-    for period in _PERIODS:
+    """The sentences, in lists of at most `PART` characters. A longer one has its own list."""
+    for period in (_FULL_WIDTH_PERIOD, _ASCII_PERIOD):
         text = period.sub(".\n", text)
-    text, start = clean(text), 0
+    text = clean(text)
+    start = 0
     while len(text) - start > PART:
-        end = start + PART
-        found = _SENTENCE.findall(text, start, end)
-        if found and len(found[0]) == PART:
-            found = [next(_SENTENCE.finditer(text, start))[0]]
-            end = start + len(found[0])
-            if len(found[0]) > limits.SENTENCE:
-                raise KotokuraError(
-                    f"a sentence is over the limit of {limits.SENTENCE:,} characters. Put line"
-                    " ends or 。 between sentences"
-                )
-        elif found and text.endswith(found[-1], start, end):
-            # The last one may go on.
-            end -= len(found.pop())
-        yield found
-        start = end
+        part, start = _next_part(text, start)
+        yield part
     yield _SENTENCE.findall(text, start)
+
+
+def _next_part(text: str, start: int) -> tuple[list[str], int]:
+    """The whole sentences in the next `PART` characters, and the position after them."""
+    end = start + PART
+    found = _SENTENCE.findall(text, start, end)
+    if found and len(found[0]) == PART:
+        sentence = next(_SENTENCE.finditer(text, start))[0]
+        if len(sentence) > limits.SENTENCE:
+            raise KotokuraError(
+                f"a sentence is over the limit of {limits.SENTENCE:,} characters. Put line"
+                " ends or 。 between sentences"
+            )
+        return [sentence], start + len(sentence)
+    if found and text.endswith(found[-1], start, end):
+        # The last sentence may continue after `end`, so it is left for the next part.
+        end -= len(found.pop())
+    return found, end

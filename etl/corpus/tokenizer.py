@@ -1,4 +1,4 @@
-"""The workers' job: passages in, words out as Arrow data."""
+"""Tokenizes batches of passages into Arrow arrays. This runs in the worker processes."""
 
 import threading
 from array import array
@@ -32,7 +32,7 @@ class Batch:
 
 @dataclass(frozen=True)
 class Tokenized:
-    """`sentences` holds lists of places in `analyses`, whose form is `joining.describe`'s.
+    """Each sentence is a list of positions in `analyses`, which are made by `joining.describe`.
 
     `changes` counts what was done to make running text of the passages.
     """
@@ -50,10 +50,15 @@ def tokenize(batch: Batch) -> Tokenized:
     document_ids, lengths, places = [], [], []
     analyses: list[pa.StringArray] = []
     for documents, sentences in _groups(batch, changes):
-        sizes, words = _per_thread.tokenizer.words(sentences or [""], batch.keep_words)
-        document_ids.append(np.array(documents or [0], np.int32)[sizes > 0])
-        lengths.append(sizes[sizes > 0].astype(np.int32))
-        places.append(words.indices.to_numpy() + sum(map(len, analyses)))
+        if not sentences:
+            # One empty sentence gives empty arrays of the right types.
+            documents, sentences = [0], [""]
+        sizes, words = _per_thread.tokenizer.words(sentences, batch.keep_words)
+        has_words = sizes > 0
+        document_ids.append(np.array(documents, np.int32)[has_words])
+        lengths.append(sizes[has_words].astype(np.int32))
+        earlier_analyses = sum(map(len, analyses))
+        places.append(words.indices.to_numpy() + earlier_analyses)
         analyses.append(words.dictionary)
     offsets = np.cumsum(np.concatenate([np.zeros(1, np.int32), *lengths]), dtype=np.int32)
     return Tokenized(
@@ -85,7 +90,7 @@ def _groups(batch: Batch, changes: Changes) -> Iterator[tuple[list[int], list[st
 
 
 class _Tokenizer:
-    """Remembers what it has worked out about each distinct morpheme and word."""
+    """Caches the role of each distinct morpheme, and the analysis of each distinct word."""
 
     def __init__(self) -> None:
         self._analyser = Analyser()
@@ -99,23 +104,38 @@ class _Tokenizer:
         numbers = self._analyser.analyse(sentences)
         known = self._analyser.known
         self._roles += bytes(map(joining.role, known[len(self._roles) :]))
-        auxiliary, joins = joining.auxiliaries_and_joins(np.array(self._roles, np.uint8)[numbers])
+        roles = np.array(self._roles, np.uint8)[numbers]
+        is_auxiliary, joins = joining.auxiliaries_and_joins(roles)
         if keep_words:
             joining.keep_whole(keep_words, known, numbers, joins)
-        is_part = numbers != 0
-        lengths = np.diff(np.cumsum(is_part & ~joins)[~is_part], prepend=0)
-        # A word is known by the bytes of its morphemes' numbers, negative for auxiliaries.
-        parts = np.where(auxiliary, -numbers, numbers)[is_part]
-        offsets = 4 * np.append(np.flatnonzero(~joins[is_part]), len(parts)).astype(np.int32)
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(parts)]
-        words = pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers).dictionary_encode()
-        seen = self._descriptions
-        described = [seen.get(key) or self._describe(key) for key in words.dictionary.to_pylist()]
+        is_morpheme = numbers != 0
+        starts_word = is_morpheme & ~joins
+        words_up_to_sentence_end = np.cumsum(starts_word)[~is_morpheme]
+        lengths = np.diff(words_up_to_sentence_end, prepend=0)
+        signed_numbers = np.where(is_auxiliary, -numbers, numbers)
+        keys = _word_keys(signed_numbers[is_morpheme], starts_word[is_morpheme]).dictionary_encode()
+        cached = self._descriptions
+        described = [
+            cached[key] if key in cached else self._describe(key)
+            for key in keys.dictionary.to_pylist()
+        ]
         analyses = pa.array(described, pa.string())
-        return lengths, pa.DictionaryArray.from_arrays(words.indices, analyses)
+        return lengths, pa.DictionaryArray.from_arrays(keys.indices, analyses)
 
     def _describe(self, key: bytes) -> str:
         numbers = array("i", key)
         parts = [self._analyser.known[abs(number)] for number in numbers]
-        self._descriptions[key] = joining.describe(parts, [number < 0 for number in numbers])
-        return self._descriptions[key]
+        description = joining.describe(parts, [number < 0 for number in numbers])
+        self._descriptions[key] = description
+        return description
+
+
+def _word_keys(signed_numbers: NDArray[np.int32], starts_word: joining.Mask) -> pa.BinaryArray:
+    """A key for each word: the bytes of its morphemes' numbers, negative for auxiliaries.
+
+    The array uses the memory of `signed_numbers`, so no Python object is made for each word.
+    """
+    bounds = np.append(np.flatnonzero(starts_word), len(signed_numbers)).astype(np.int32)
+    byte_offsets = bounds * signed_numbers.itemsize
+    buffers = [None, pa.py_buffer(byte_offsets), pa.py_buffer(signed_numbers)]
+    return pa.Array.from_buffers(pa.binary(), len(bounds) - 1, buffers)
