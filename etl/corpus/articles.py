@@ -10,13 +10,19 @@ from kotokura.etl.corpus.passages import Start
 from kotokura.warehouse import KotokuraError
 
 _MARKER = re.compile(r"(_START_(?:ARTICLE|SECTION|PARAGRAPH)_|_NEWLINE_)")
-_BYTES = re.compile(r"""b'(?:[^'\\]++|\\.)*+'|b"(?:[^"\\]++|\\.)*+\"""")
+# The first marker. The text may be printed as bytes: b'\n_START_ARTICLE_
+_WIKI40B_START = re.compile(r"""\s*(?:b['"])?(?:\\n)*_START_(?:ARTICLE|SECTION|PARAGRAPH)_""")
+# b' and later three escaped bytes, as one Japanese character has: b'\xe7\x8c\xab
+_PRINTED_BYTES_START = re.compile(r"""\s*b['"].*(?:\\x[0-9a-f]{2}){3}""")
+# b'...' or b"..."
+_BYTES_LITERAL = re.compile(r"""b'(?:[^'\\]++|\\.)*+'|b"(?:[^"\\]++|\\.)*+\"""")
 _ADDRESS = re.compile(r"https?://news\.livedoor\.com/\S+\s*")
+# 2012-01-31T10:00:00+0900
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\S*\s*")
 
 
 def is_wiki40b(head: str) -> bool:
-    return bool(re.match(r"""\s*(?:b['"])?(?:\\n)*_START_(?:ARTICLE|SECTION|PARAGRAPH)_""", head))
+    return bool(_WIKI40B_START.match(head))
 
 
 def wiki40b(lines: Iterable[str], name: str) -> Iterator[str | Start]:
@@ -34,13 +40,13 @@ def wiki40b(lines: Iterable[str], name: str) -> Iterator[str | Start]:
 
 
 def is_printed_bytes(head: str) -> bool:
-    return bool(re.match(r"""\s*b['"].*(?:\\x[0-9a-f]{2}){3}""", head))
+    return bool(_PRINTED_BYTES_START.match(head))
 
 
 def from_bytes(lines: Iterable[str], name: str) -> Iterator[str]:
-    r"""Python prints undecoded text as b'\xe7\x8c\xab'."""
+    r"""Decodes lines that Python printed as bytes: b'\xe7\x8c\xab' becomes 猫."""
     for line in lines:
-        if not _BYTES.fullmatch(line.strip()):
+        if not _BYTES_LITERAL.fullmatch(line.strip()):
             yield line
             continue
         try:
@@ -55,8 +61,8 @@ def from_bytes(lines: Iterable[str], name: str) -> Iterator[str]:
 
 
 def is_livedoor(head: str) -> bool:
-    address, time, *_ = [*head.split("\n", 2), ""]
-    return _is_heading(address, time)
+    lines = head.split("\n", 2)
+    return len(lines) > 1 and _is_heading(lines[0], lines[1])
 
 
 def livedoor(lines: Iterable[str], name: str) -> Iterator[str | Start]:
@@ -65,7 +71,7 @@ def livedoor(lines: Iterable[str], name: str) -> Iterator[str | Start]:
     for line, following in pairs:
         if _is_heading(line, following):
             _, title = next(pairs)
-            next(pairs, None)
+            next(pairs, None)  # Skips the title's own line.
             yield Start(title.strip())
         else:
             yield line

@@ -1,9 +1,10 @@
-"""What was done to make running text of passages, and what was left in them."""
+"""Counts what the cleaning of a corpus changed or left in, and tells the user."""
 
 from collections import Counter
 from collections.abc import Iterator
-from enum import Enum
+from enum import Enum, auto
 
+from kotokura.warehouse.advice import option
 from kotokura.warehouse.errors import counted
 
 WARNING = "Warning:"
@@ -11,34 +12,22 @@ _LONGEST_EXAMPLE = 60
 
 
 class Change(Enum):
-    """What is counted, and what the user is told given the count and an example."""
+    """Notes are shown in this order."""
 
-    WIKITEXT = "text", "Wiki markup was stripped from {}; --markup none keeps it."
-    SEPARATORS = (
-        "tokenized text",
-        "The separators between words were taken out of {}; --markup none keeps them.",
-    )
-    JOINED = "text", "Lines wrapped at a fixed width were joined in {}; --lines keep parts them."
-    REPEATS = "time", "The repeat mark ／＼ was spelled out {}; --markup none keeps it."
-    RUBY = "place", "Ruby was removed in {}, such as {}; --markup none keeps it."
-    STRAY_RUBY = (
-        "place",
-        "What may be ruby or a quotation stays in {}, such as {}. Put ｜ before a word to mark its"
-        " ruby.",
-    )
-    STRAY_MARKUP = "text", "Stray wiki or HTML markup stays in {}; --markup wikitext strips it."
-    MARKDOWN = (
-        "text",
-        f"{WARNING} Markdown's marks and addresses pass as words in {{}}. Save it as plain text.",
-    )
-    LABELS = (
-        "text",
-        f"{WARNING} labels, times or tags seem to pass as words in {{}}. If so, take them out and"
-        " load again with --replace. For example: {}",
-    )
+    WIKITEXT = auto()
+    SEPARATORS = auto()
+    JOINED = auto()
+    REPEATS = auto()
+    RUBY = auto()
+    STRAY_RUBY = auto()
+    STRAY_MARKUP = auto()
+    MARKDOWN = auto()
+    LABELS = auto()
 
 
 class Changes:
+    """How often each change was made, and its first example."""
+
     def __init__(self) -> None:
         self.counts: Counter[Change] = Counter()
         self._examples: dict[Change, str] = {}
@@ -55,5 +44,50 @@ class Changes:
     def notes(self) -> Iterator[str]:
         for change in Change:
             if count := self.counts[change]:
-                unit, note = change.value
-                yield note.format(counted(count, unit), self._examples[change])
+                yield _note(change, count, self._examples[change])
+
+
+def _note(change: Change, count: int, example: str) -> str:
+    texts = counted(count, "text")
+    places = counted(count, "place")
+    no_markup = option(markup="none")
+    match change:
+        case Change.WIKITEXT:
+            return f"Wiki markup was stripped from {texts}; {no_markup} keeps it."
+        case Change.SEPARATORS:
+            return (
+                "The separators between words were taken out of"
+                f" {counted(count, 'tokenized text')}; {no_markup} keeps them."
+            )
+        case Change.JOINED:
+            return (
+                f"Lines wrapped at a fixed width were joined in {texts};"
+                f" {option(lines='keep')} parts them."
+            )
+        case Change.REPEATS:
+            return (
+                f"The repeat mark ／＼ was spelled out {counted(count, 'time')};"
+                f" {no_markup} keeps it."
+            )
+        case Change.RUBY:
+            return f"Ruby was removed in {places}, such as {example}; {no_markup} keeps it."
+        case Change.STRAY_RUBY:
+            return (
+                f"What may be ruby or a quotation stays in {places}, such as {example}."
+                " Put ｜ before a word to mark its ruby."
+            )
+        case Change.STRAY_MARKUP:
+            return (
+                f"Stray wiki or HTML markup stays in {texts};"
+                f" {option(markup='wikitext')} strips it."
+            )
+        case Change.MARKDOWN:
+            return (
+                f"{WARNING} Markdown's marks and addresses pass as words in {texts}."
+                " Save it as plain text."
+            )
+        case Change.LABELS:
+            return (
+                f"{WARNING} labels, times or tags seem to pass as words in {texts}. If so, take"
+                f" them out and load again with {option(replace=True)}. For example: {example}"
+            )

@@ -1,14 +1,13 @@
-"""Tells a corpus file's format, and has it read."""
+"""Detects the format of a corpus file, and calls the reader for it."""
 
-import re
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import PurePath
 from typing import BinaryIO
 
-from kotokura.etl.corpus import annotation, records, tables, wikis
-from kotokura.etl.corpus.annotation import head_of
+from kotokura.etl.corpus import annotation, records, refusals, tables, wikis
+from kotokura.etl.corpus.heads import head_of
 from kotokura.etl.corpus.inventory import Inventory, Reading
 from kotokura.etl.corpus.passages import (
     BLOCK,
@@ -32,10 +31,11 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".gif")
 def passages(
     raw: BinaryIO, name: str, settings: CorpusSettings, inventory: Inventory | None = None
 ) -> Generator[Passage]:
-    """The documents of a file, or of the files in an archive. Wiki markup is still in."""
+    """The documents of a file, or of the files in an archive. Markup is not yet removed."""
     inventory = inventory or Inventory()
     for content in archives.members(raw, name):
-        if content.name != name and is_passed_over(content.name, inventory):
+        is_in_archive = content.name != name
+        if is_in_archive and is_passed_over(content.name, inventory):
             continue
         reading = Reading()
         try:
@@ -51,18 +51,19 @@ def passages(
 
 
 def is_passed_over(name: str, inventory: Inventory) -> bool:
-    """Whether this file, as one of several, is no part of the corpus. If so, that is noted."""
+    """Whether to skip this file of a folder or archive. If so, `inventory` records why."""
     path = PurePath(name)
     if archives.is_about(path):
         inventory.skip("Skipped, as files about the corpus", name)
-    elif path.suffix.lower() in _PICTURES:
+        return True
+    if path.suffix.lower() in _PICTURES:
         inventory.skip("Skipped, as pictures", name)
-    else:
-        return False
-    return True
+        return True
+    return False
 
 
 def _check_size(passage: Passage, name: str) -> None:
+    # A block may end with a line of the greatest length allowed.
     if len(passage.text) > limits.CHARACTERS + 2 * BLOCK:
         raise too_long(name)
     if len(passage.title or "") > limits.LABEL:
@@ -71,7 +72,7 @@ def _check_size(passage: Passage, name: str) -> None:
 
 def _by_kind(content: Content, settings: CorpusSettings, reading: Reading) -> Generator[Passage]:
     path = files.plain_name(content.name)
-    annotation.refuse_document(content, path.suffix.lower())
+    refusals.refuse_document(content, path.suffix.lower())
     if content.kind == "parquet" or path.suffix.lower() == ".parquet":
         reading.format = "Parquet"
         found = records.parquet(content, settings, reading)
@@ -97,10 +98,10 @@ def _by_head(
 ) -> Iterator[Passage]:
     head = head_of(lines.head)
     suffix = path.suffix.lower()
-    if re.match(r"(<\?xml[^>]*>\s*)?<mediawiki", head):
+    if wikis.is_mediawiki(head):
         reading.format = "a MediaWiki dump"
         return wikis.mediawiki(lines)
-    if re.match(r"<doc[ >]", head):
+    if wikis.is_extracted(head):
         reading.format = "WikiExtractor's output"
         return wikis.extracted(lines)
     if records.is_cirrus(head):
@@ -112,7 +113,7 @@ def _by_head(
     if suffix in (".json", ".jsonl", ".ndjson") or is_json(head):
         reading.format = "JSON"
         return records.objects(lines, settings, reading)
-    annotation.refuse_unread(head, lines.name, settings.markup)
+    refusals.refuse_markup(head, lines.name, settings.markup)
     if settings.markup == "tags" and head.startswith("<"):
         reading.format = "HTML or XML"
         return iter([Passage(path.stem, document(lines, lines.name), "tags")])
@@ -122,15 +123,15 @@ def _by_head(
 def _table_or_text(
     lines: Lines, head: str, path: PurePath, settings: CorpusSettings, reading: Reading
 ) -> Iterator[Passage]:
-    is_as_typed = settings.markup == "none"
-    may_be_table = not is_as_typed or settings.text_column is not None
-    is_table = path.suffix.lower() in (".csv", ".tsv")
-    is_table = is_table or (may_be_table and tables.has_header(head, settings))
-    found = None if is_as_typed else annotation.annotation_of(head)
-    if found and (found.has_columns or not is_table):
-        reading.format = found.name
-        return documents(found.pieces(lines, lines.name), path.stem, "plain")
-    if is_table or (may_be_table and tables.has_columns(head)):
+    may_detect = settings.markup != "none"
+    may_be_table = may_detect or settings.text_column is not None
+    has_table_suffix = path.suffix.lower() in (".csv", ".tsv")
+    is_surely_table = has_table_suffix or (may_be_table and tables.has_header(head, settings))
+    annotated = annotation.annotation_of(head) if may_detect else None
+    if annotated and (annotated.has_columns or not is_surely_table):
+        reading.format = annotated.name
+        return documents(annotated.pieces(lines, lines.name), path.stem, "plain")
+    if is_surely_table or (may_be_table and tables.has_columns(head)):
         from kotokura.etl.tables.rows import text_rows
 
         reading.format = "a table"
@@ -141,16 +142,22 @@ def _table_or_text(
 def _without_annotation(
     found: Iterator[Passage], name: str, settings: CorpusSettings, reading: Reading
 ) -> Iterator[Passage]:
-    """The text of a row or a record may be annotated as that of a file is. The first few tell."""
-    # A cut download is enough if the pages asked for come first, so no more than those are read.
-    top = first_few(found, lambda passage: len(passage.text), settings.pages)
-    texts = [each.text for each in top if each.is_whole and each.markup in (None, "html")]
-    kinds = (annotation.annotation_of(head_of(text)) for text in texts)
-    kind = None if settings.markup == "none" else next(filter(None, kinds), None)
-    for passage in chain(top, found):
+    """Removes annotation inside rows or records, such as wiki40b's markers in a JSON string."""
+    # No more than `pages` are sampled, so that a file which is cut short after them still loads.
+    sample = first_few(found, lambda passage: len(passage.text), settings.pages)
+    kind = None if settings.markup == "none" else _first_annotation(sample)
+    for passage in chain(sample, found):
         if kind and kind.fits(head_of(passage.text)):
             reading.annotation = kind.name
             title, text = kind.text_of(passage.text, name)
             yield passage._replace(title=passage.title or title, text=text)
         else:
             yield passage
+
+
+def _first_annotation(sample: list[Passage]) -> annotation.Annotation | None:
+    for passage in sample:
+        may_be_annotated = passage.is_whole and passage.markup in (None, "html")
+        if may_be_annotated and (kind := annotation.annotation_of(head_of(passage.text))):
+            return kind
+    return None

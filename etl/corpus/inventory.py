@@ -1,4 +1,4 @@
-"""Which files a corpus load read as what, and which it left out."""
+"""Records the format of each file of a corpus, and which files were skipped."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _NOTES_SHOWN = 10
 
 @dataclass
 class Reading:
-    """How one file is read. Its reader fills this in as it finds out."""
+    """How one file is read. The reader fills in the fields while it reads."""
 
     format: str = "plain text"
     column: str | None = None

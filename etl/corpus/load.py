@@ -1,10 +1,11 @@
 """Streams a corpus through the workers into the warehouse."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace as changed
 from pathlib import Path
+from typing import BinaryIO
 
 import pyarrow as pa
 
@@ -22,11 +23,17 @@ from kotokura.etl.running import rules
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.running.workers import parallel_map
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse.advice import option_name
 from kotokura.warehouse.errors import counted
 from kotokura.warehouse.steps import CORPUS
 
-# Batches grow: small ones share out a small corpus, and large ones repeat fewer words.
+# In characters. Batches start small, so that a small corpus is spread over all workers. Then they
+# grow, because each batch sends back its own copy of every distinct word.
 _FIRST_BATCH, _LARGEST_BATCH = 250_000, 1_000_000
+# Added to the size of each passage, so that a batch of empty documents also gets full.
+_PASSAGE_OVERHEAD = 20
+_DOCUMENTS_PER_REPORT = 16
+_LISTED_WORD = re.compile(r'[^\s,;"、]+')
 
 
 def load_text(
@@ -46,7 +53,8 @@ def load_text(
     kept, kept_notes = _word_list(keep_words) if keep_words else (frozenset[str](), [])
     locations = sources.locate(named)
     inputs = [location.source for location in locations]
-    inputs += [source_of(keep_words)] if keep_words else []
+    if keep_words:
+        inputs.append(source_of(keep_words))
 
     def work(step_id: int) -> Iterator[str]:
         reader = _Reader(warehouse, step_id, settings, progress)
@@ -77,6 +85,7 @@ def load_text(
         yield from reader.inventory.notes()
         yield from kept_notes
         yield from glimpse.examples(warehouse, vocabulary.sentences)
+        # Labels make text look foreign, and have a warning of their own.
         is_all_labelled = changes.counts[Change.LABELS] >= reader.documents
         if not is_all_labelled:
             yield from language.warnings(warehouse)
@@ -87,7 +96,7 @@ def load_text(
 
 
 def _word_list(path: Path) -> tuple[frozenset[str], list[str]]:
-    """One word a line, and notes. Several on a line, as in an exported table, all count."""
+    """The words of a list, and notes for the user. A line may have several, as in a CSV file."""
     with opened(path) as stream:
         lines = Lines(stream, str(path))
         content = lines.block(limits.CHARACTERS + 1)
@@ -98,11 +107,12 @@ def _word_list(path: Path) -> tuple[frozenset[str], list[str]]:
     except KotokuraError as error:
         raise KotokuraError(f"{path}: {error}.") from None
     words: set[str] = set()
-    for word in re.finditer(r'[^\s,;"、]+', content):
+    for word in _LISTED_WORD.finditer(content):
         words.add(word[0])
         if len(words) > limits.KEPT_WORDS:
             raise KotokuraError(
-                f"{path} is over the limit of {limits.KEPT_WORDS:,} words for --keep-words."
+                f"{path} is over the limit of {limits.KEPT_WORDS:,} words for"
+                f" {option_name('keep_words')}."
             )
     return frozenset(words), lines.notes
 
@@ -122,51 +132,66 @@ class _Reader:
     def batches(
         self, locations: list[sources.Location]
     ) -> Iterator[list[tuple[int, str, str, str]]]:
-        batch, size, full = [], 0, _FIRST_BATCH
+        """Lists of passages, in the form that `Batch` takes."""
+        batch, size, full_size = [], 0, _FIRST_BATCH
         for label, passage in self._passages(locations):
-            stated = self._settings.markup
-            markup = (passage.markup or stated) if stated == "auto" else stated
             name = f"{label}, {passage.title or f'document {self.documents}'}"
-            batch.append((self.documents, name, markup, passage.text))
-            size += len(passage.text) + len(passage.title or "") + 20
-            if size >= full:
+            batch.append((self.documents, name, self._markup_of(passage), passage.text))
+            size += len(passage.text) + len(passage.title or "") + _PASSAGE_OVERHEAD
+            if size >= full_size:
                 self._store()
                 yield batch
-                batch, size, full = [], 0, min(full * 9 // 8, _LARGEST_BATCH)
+                batch, size = [], 0
+                full_size = min(full_size + full_size // 8, _LARGEST_BATCH)
         if batch:
             self._store()
             yield batch
 
+    def _markup_of(self, passage: Passage) -> str:
+        """The user's choice comes before what the file's format says."""
+        if self._settings.markup == "auto" and passage.markup:
+            return passage.markup
+        return self._settings.markup
+
     def _passages(self, locations: list[sources.Location]) -> Iterator[tuple[str, Passage]]:
+        """Each passage with its file's label, until the limit `pages` is reached."""
         pages = self._settings.pages
-        done, total = 0, sum(location.size for location in locations)
+        bytes_done = 0
+        total_bytes = sum(location.size for location in locations)
         for location in locations:
-            label, name, before = location.source.label, location.name, self.documents
+            label = location.source.label
             if len(locations) > 1 and formats.is_passed_over(label, self.inventory):
                 continue
-            with (
-                location.open() as raw,
-                closing(formats.passages(raw, name, self._settings, self.inventory)) as passages,
-            ):
+            documents_before = self.documents
+            with location.open() as raw, closing(self._passages_in(raw, location)) as passages:
                 for passage in passages:
                     if not passage.continues:
                         if self.documents == pages:
                             return
-                        self.documents += 1
-                        title = passage.title and passage.title.encode(errors="ignore").decode()
-                        self._unstored.append(
-                            {"document_id": self.documents, "source": label, "title": title or None}
-                        )
+                        self._begin_document(label, passage.title)
                     yield label, passage
+                    # Stop at once if possible, since the rest of the file may be cut short.
                     if self.documents == pages and passage.is_whole:
                         return
                     if pages:
                         self._progress("Tokenizing", self.documents, pages)
-                    elif self.documents % 16 == 0 or not passage.is_whole:
-                        self._progress("Tokenizing", done + raw.tell(), total or None)
-            done += location.size
-            if self.documents == before:
+                    elif self.documents % _DOCUMENTS_PER_REPORT == 0 or not passage.is_whole:
+                        self._progress("Tokenizing", bytes_done + raw.tell(), total_bytes or None)
+            bytes_done += location.size
+            if self.documents == documents_before:
                 self.inventory.skip("No documents in", label)
+
+    def _passages_in(self, raw: BinaryIO, location: sources.Location) -> Generator[Passage]:
+        return formats.passages(raw, location.name, self._settings, self.inventory)
+
+    def _begin_document(self, label: str, title: str | None) -> None:
+        self.documents += 1
+        if title:
+            # JSON can hold half of a surrogate pair, which cannot be stored as UTF-8.
+            title = title.encode(errors="ignore").decode()
+        self._unstored.append(
+            {"document_id": self.documents, "source": label, "title": title or None}
+        )
 
     def _store(self) -> None:
         if self._unstored:

@@ -1,4 +1,4 @@
-"""What every reader of a corpus format yields, and the ways to gather it from lines."""
+"""Passages, which every reader of a corpus format yields, and how lines are gathered into them."""
 
 import io
 from collections.abc import Callable, Iterable, Iterator
@@ -10,16 +10,18 @@ from kotokura.warehouse import KotokuraError
 
 T = TypeVar("T")
 
+# A long document is cut into blocks of about this many characters, to keep all cores busy.
 BLOCK = 100_000
-_FEW = 50
-# A block ends after one of these if it can, since a wrapped sentence goes on in the next line.
+_SAMPLED_ITEMS = 50
+# A block ends after one of these if it can, since a wrapped sentence continues on the next line.
 _SENTENCE_ENDS = ("。\n", "．\n", "」\n")
 
 
 class Passage(NamedTuple):
-    """A document if it `is_whole`; else a part of one, a later part if it `continues`.
+    """A whole document (`is_whole`), or one block of a document.
 
-    `markup` is None where the format does not say what the text holds.
+    `continues` is true for every block but the first. `markup` is None if the file's format does
+    not say which markup the text has.
     """
 
     title: str | None
@@ -30,7 +32,7 @@ class Passage(NamedTuple):
 
 
 class Start(NamedTuple):
-    """Stands among pieces of text where a new document begins."""
+    """In a stream of pieces of text, marks the start of a new document."""
 
     title: str | None = None
 
@@ -42,7 +44,7 @@ def too_long(name: str) -> KotokuraError:
 
 
 def document(lines: Iterable[str], name: str, end: str | None = None) -> str:
-    """The lines of one document: through the one that holds `end`."""
+    """Joins lines up to and including the first that contains `end`, or else all of them."""
     text, size = io.StringIO(), 0
     for line in lines:
         size += text.write(line)
@@ -53,19 +55,26 @@ def document(lines: Iterable[str], name: str, end: str | None = None) -> str:
     return text.getvalue()
 
 
-def _in_blocks(lines: Iterable[str], title: str | None, markup: str | None) -> Iterator[Passage]:
-    """One document in parts, so that a huge file keeps all cores busy."""
-    for number, block in enumerate(_with_short_end_joined(_blocks(lines))):
-        yield Passage(title, block, markup, continues=number > 0, is_whole=False)
+def spaced(words: Iterable[str]) -> Iterator[str]:
+    """Puts a space between two Latin words, so that New York does not become NewYork."""
+    is_after_latin = False
+    for word in filter(None, words):
+        yield f" {word}" if is_after_latin and _is_latin(word[0]) else word
+        is_after_latin = _is_latin(word[-1])
+
+
+def _is_latin(character: str) -> bool:
+    return character.isascii() and character.isalpha()
 
 
 def first_few(items: Iterator[T], size: Callable[[T], int], most: int | None = None) -> list[T]:
-    """Takes enough rows or records from the front to tell what they hold."""
-    taken, total = [], 0
-    for item in islice(items, min(most or _FEW, _FEW)):
+    """Consumes and returns the first rows or records, as a sample to detect their format from."""
+    taken = []
+    total_size = 0
+    for item in islice(items, min(most or _SAMPLED_ITEMS, _SAMPLED_ITEMS)):
         taken.append(item)
-        total += size(item)
-        if total >= BLOCK:
+        total_size += size(item)
+        if total_size >= BLOCK:
             break
     return taken
 
@@ -75,19 +84,27 @@ def documents(
 ) -> Iterator[Passage]:
     """Each `Start` begins a document, and the pieces after it are its text.
 
-    `title` is for those that have none of their own.
+    `title` is used for documents that have no title of their own.
     """
-    current = (0, Start())
+    number = 0
+    start = Start()
 
-    def owner(piece: str | Start) -> tuple[int, Start]:
-        nonlocal current
+    def document_of(piece: str | Start) -> tuple[int, str | None]:
+        """The number keeps apart two documents that have the same title."""
+        nonlocal number, start
         if isinstance(piece, Start):
-            current = (current[0] + 1, piece)
-        return current
+            number += 1
+            start = piece
+        return number, start.title
 
-    for (_, start), group in groupby(pieces, owner):
-        text = (each for each in group if isinstance(each, str))
-        yield from _in_blocks(text, start.title or title, markup)
+    for (_, own_title), group in groupby(pieces, document_of):
+        lines = (piece for piece in group if isinstance(piece, str))
+        yield from _in_blocks(lines, own_title or title, markup)
+
+
+def _in_blocks(lines: Iterable[str], title: str | None, markup: str | None) -> Iterator[Passage]:
+    for number, block in enumerate(_with_short_end_joined(_blocks(lines))):
+        yield Passage(title, block, markup, continues=number > 0, is_whole=False)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[str]:
@@ -96,7 +113,10 @@ def _blocks(lines: Iterable[str]) -> Iterator[str]:
     for line in lines:
         block.append(line)
         size += len(line)
-        if size >= BLOCK and (line.endswith(_SENTENCE_ENDS) or line == "\n" or size >= 2 * BLOCK):
+        if size < BLOCK:
+            continue
+        ends_sentence = line.endswith(_SENTENCE_ENDS) or line == "\n"
+        if ends_sentence or size >= 2 * BLOCK:
             yield "".join(block)
             block, size = [], 0
     if block:
@@ -104,7 +124,7 @@ def _blocks(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _with_short_end_joined(blocks: Iterator[str]) -> Iterator[str]:
-    """A few last lines are too few to tell whether they are wrapped."""
+    """Joins a short last block to the one before it. A few lines are too few to detect wrapping."""
     held = next(blocks, "")
     for block in blocks:
         if len(block) < BLOCK and len(held) < 2 * BLOCK:

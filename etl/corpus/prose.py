@@ -9,45 +9,55 @@ from kotokura.etl.corpus.settings import LineEnds
 
 _SEPARATORS = " \u3000|/"
 _PARTICLES = "はがをにのとでた。、"
-_SAMPLE = 2000
-_LINES_SAMPLED, _START_OF_LINE = 40, 80
-# F107：猫 and [00:01] 猫 start with a label; 猫|名詞 and 猫 B-LOC have a tag.
-_LABEL = re.compile(r"(?=[ -~]*[:：|_\]\t])[!-~][ -~]*+[^ -~]")
+_CHARACTERS_SAMPLED = 2000
+# Tokenized text has a separator at least this often, and a particle between two of them.
+_CHARACTERS_PER_SEPARATOR = 5
+_SEPARATORS_PER_PARTICLE = 12
+# Wikitext has a link or a template every hundred characters or so. This leaves a margin.
+_MOST_CHARACTERS_PER_WIKI_SIGN = 500
+_LINES_SAMPLED = 40
+_START_OF_LINE = 80
+# F107：猫 and [00:01] 猫 start with a label.
+_LABEL = re.compile(
+    r"""
+    (?= [ -~]* [:：|_\]\t] )    # the label has a sign such as a colon, in it or just after it
+    [!-~] [ -~]*+               # the label, in ASCII
+    [^ -~]                      # the first other character
+    """,
+    re.VERBOSE,
+)
+# 猫|名詞 and 猫 B-LOC have a tag.
 _TAG = re.compile(rf"[\t |/]{TAG}(?:[-,|\t ]|$)")
 _MARKDOWN = ("](http", "\n```", "\n## ")
 
 
 def prose(passage: str, kind: str, lines: LineEnds, changes: Changes) -> str:
-    """`kind` is a value of `--markup`, or what the format says: `html`, or `plain` for none."""
+    """The passage without markup, ruby, word separators or wrapping.
+
+    `kind` is a value of the option `markup`. A reader may also give `html`, or `plain` for text
+    that it has already taken the annotation out of.
+    """
     if kind == "auto":
-        kind = _kind(passage, changes)
+        kind = _detected_kind(passage, changes)
         passage = ruby.without_ruby(passage, changes)
+    if kind == "none":
+        return _with_lines_joined(passage, lines, changes)
     if kind == "plain" and (line := _labelled_line(passage)):
         changes.add(Change.LABELS, example=line)
-    if kind == "wikitext":
-        passage = markup.strip_wikitext(passage)
-    elif kind == "html":
-        passage = markup.strip_html(passage)
-    elif kind == "tags":
-        passage = markup.strip_tags(passage)
-    if kind != "none" and (separator := _word_separator(passage[:_SAMPLE])):
-        passage = _without(separator, passage)
+    passage = _without_markup(passage, kind)
+    if separator := _word_separator(passage[:_CHARACTERS_SAMPLED]):
+        passage = _without_separator(passage, separator)
         changes.add(Change.SEPARATORS)
-    if lines == "join":
-        passage = wrapping.paragraphs(wrapping.unwrapped(passage) or passage)
-    elif lines == "auto" and (joined := wrapping.unwrapped(passage)):
-        passage = joined
-        changes.add(Change.JOINED)
-    if kind != "none":
-        passage, count = repeats.spelled_out(passage)
-        changes.add(Change.REPEATS, count)
+    passage = _with_lines_joined(passage, lines, changes)
+    passage, count = repeats.spelled_out(passage)
+    changes.add(Change.REPEATS, count)
     return passage
 
 
-def _kind(passage: str, changes: Changes) -> str:
+def _detected_kind(passage: str, changes: Changes) -> str:
     signs = markup.wiki_signs(passage)
-    # Wikitext has a link or a template every hundred characters or so.
-    if signs and signs >= len(passage) / 500 and markup.has_wikitext(passage):
+    has_many_signs = signs > 0 and signs >= len(passage) / _MOST_CHARACTERS_PER_WIKI_SIGN
+    if has_many_signs and markup.has_wikitext(passage):
         changes.add(Change.WIKITEXT)
         return "wikitext"
     if signs or markup.has_tags(passage):
@@ -57,26 +67,53 @@ def _kind(passage: str, changes: Changes) -> str:
     return "plain"
 
 
+def _without_markup(passage: str, kind: str) -> str:
+    if kind == "wikitext":
+        return markup.strip_wikitext(passage)
+    if kind == "html":
+        return markup.strip_html(passage)
+    if kind == "tags":
+        return markup.strip_tags(passage)
+    return passage
+
+
+def _with_lines_joined(passage: str, lines: LineEnds, changes: Changes) -> str:
+    if lines == "join":
+        return wrapping.paragraphs(wrapping.unwrapped(passage) or passage)
+    if lines == "auto" and (joined := wrapping.unwrapped(passage)):
+        changes.add(Change.JOINED)
+        return joined
+    return passage
+
+
 def _labelled_line(passage: str) -> str | None:
-    """An example, if a third of the lines have a label or a tag that no reader took off."""
+    """An example line, if at least a third of the lines still have a label or a tag."""
     lines = list(filter(None, passage.split("\n")))
-    sample = [line[:_START_OF_LINE] for line in lines[:: len(lines) // _LINES_SAMPLED + 1]]
+    step = len(lines) // _LINES_SAMPLED + 1
+    sample = [line[:_START_OF_LINE] for line in lines[::step]]
     labelled = [line for line in sample if _LABEL.match(line) or _TAG.search(line)]
-    return " ".join(labelled[0].split()) if len(labelled) >= max(3, len(sample) / 3) else None
+    if len(labelled) < max(3, len(sample) / 3):
+        return None
+    return " ".join(labelled[0].split())
 
 
 def _word_separator(sample: str) -> str | None:
-    """As in 猫 が 走ら ない. Children's books have spaces too, but not before particles."""
+    """The sign between the words of text that is already tokenized, such as 猫 が 走ら ない.
+
+    Children's books have spaces too, but their particles do not stand alone.
+    """
     for separator in _SEPARATORS:
-        if (count := sample.count(separator)) >= max(2, len(sample) / 5):
-            sign = re.escape(separator)
-            alone = re.findall(f"[^ -~]{sign}[{_PARTICLES}](?={sign})", sample)
-            if len(alone) >= count / 12:
-                return separator
+        count = sample.count(separator)
+        if count < max(2, len(sample) / _CHARACTERS_PER_SEPARATOR):
+            continue
+        sign = re.escape(separator)
+        lone_particles = re.findall(f"[^ -~]{sign}[{_PARTICLES}](?={sign})", sample)
+        if len(lone_particles) >= count / _SEPARATORS_PER_PARTICLE:
+            return separator
     return None
 
 
-def _without(separator: str, text: str) -> str:
-    """Latin words and numbers keep a space between them."""
-    sign = re.escape(separator)
-    return re.sub(f"(?<=[A-Za-z0-9]){sign}(?=[A-Za-z0-9])", "\t", text).replace(separator, "")
+def _without_separator(text: str, separator: str) -> str:
+    """Between Latin words or numbers, the separator becomes a tab, which keeps them apart."""
+    between_latin = f"(?<=[A-Za-z0-9]){re.escape(separator)}(?=[A-Za-z0-9])"
+    return re.sub(between_latin, "\t", text).replace(separator, "")

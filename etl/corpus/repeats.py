@@ -9,22 +9,27 @@ from kotokura.etl.corpus.morphemes import is_one_word, parts_of_speech
 _LETTER = "[ぁ-ゖゝゞァ-ヺーヽヾ々一-鿿]"
 # Aozora Bunko writes the marks as ／＼ and ／″＼.
 _MARK = "〳〵|〴〵|／″?＼"
+_VOICED_MARKS = ("〴〵", "／″＼")
+# The letters before the marks, and the marks.
 _REPEAT = re.compile(f"({_LETTER}{{2,8}})((?:{_MARK})+)")
+_FINAL_KATAKANA = re.compile("[ァ-ヺ][ァ-ー]+$")
+_COMBINING_DAKUTEN = "\u3099"
+# In characters.
 _SHORT_PHRASE = 3
 _DEPENDENT = ("助詞", "助動詞", "接尾辞")
 
 
 def with_true_marks(text: str) -> str:
-    """For a text in which ／＼ is known to be the mark."""
+    """Replaces ／＼ with 〳〵, in a text where ／＼ is known to be the repeat mark."""
     if "＼" not in text:
         return text
     return _REPEAT.sub(lambda found: found[0].replace("／＼", "〳〵"), text)
 
 
 def spelled_out(text: str) -> tuple[str, int]:
-    """The text, and in how many places it changed.
+    """The text with its marks spelled out, and the number of places that changed.
 
-    ／＼ may be a drawing, so it is the mark only in a text where it makes a word at least once.
+    ／＼ may be ASCII art. It counts as the mark only if it makes a word somewhere in the text.
     """
     if "〵" not in text and "＼" not in text:
         return text, 0
@@ -34,27 +39,31 @@ def spelled_out(text: str) -> tuple[str, int]:
 
 
 def _is_surely_a_mark(before: str, marks: str) -> bool:
-    return not marks.startswith("／＼") or is_one_word(2 * _repeated_part(before, False))
+    if not marks.startswith("／＼"):
+        return True
+    part = _repeated_part(before, is_voiced=False)
+    return is_one_word(part + part)
 
 
 def _repetition(before: str, marks: str) -> str:
-    is_voiced = [mark in ("〴〵", "／″＼") for mark in re.findall(_MARK, marks)]
-    part = _repeated_part(before, is_voiced[0])
-    return "".join(_voiced(part) if each else part for each in is_voiced)
+    """The letters that the marks stand for."""
+    are_voiced = [mark in _VOICED_MARKS for mark in re.findall(_MARK, marks)]
+    part = _repeated_part(before, is_voiced=are_voiced[0])
+    return "".join(_voiced(part) if is_voiced else part for is_voiced in are_voiced)
 
 
 @lru_cache(maxsize=1 << 14)
 def _repeated_part(before: str, is_voiced: bool) -> str:
-    """The mark does not say how much it repeats.
+    """Guesses how many of the letters before the mark it repeats.
 
-    It is what makes a word of the dictionary; else a run of katakana, a short phrase, or the last
-    word with its endings.
+    The first choice is the longest part that makes a dictionary word when repeated. Then come a
+    run of katakana, a whole short phrase, and the last word with its endings.
     """
     for start in range(len(before) - 1):
         part = before[start:]
         if is_one_word(part + (_voiced(part) if is_voiced else part)):
             return part
-    if katakana := re.search("[ァ-ヺ][ァ-ー]+$", before):
+    if katakana := _FINAL_KATAKANA.search(before):
         return katakana[0]
     if len(before) <= _SHORT_PHRASE:
         return before
@@ -67,5 +76,6 @@ def _repeated_part(before: str, is_voiced: bool) -> str:
 
 
 def _voiced(part: str) -> str:
-    first = unicodedata.normalize("NFC", part[0] + "\u3099")
+    """じみ for しみ. A first letter that has no voiced form stays as it is."""
+    first = unicodedata.normalize("NFC", part[0] + _COMBINING_DAKUTEN)
     return first + part[1:] if len(first) == 1 else part

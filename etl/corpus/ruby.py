@@ -1,40 +1,61 @@
-"""Ruby as web novels write it, 猫《ねこ》. Prose quotes with the same brackets."""
+"""Removes ruby as web novels write it: 猫《ねこ》. Quotations in the same brackets stay."""
 
 import re
 
 from kotokura.etl.corpus.changes import Change, Changes
 from kotokura.etl.corpus.readings import reading
 
-# The second kind, 《《猫》》, puts dots beside a word.
-_MARKED = re.compile(r"[｜|]([^\s｜|《》、。]{1,20}+)《[^\n《》]++》|《《([^\n《》]++)》》")
-# The kanji, the kana in brackets, and the ending that helps to read the kanji: 走《はし》らない.
-_BARE = re.compile(r"([一-鿿々]{1,8}+)《([ぁ-ゖァ-ー]{1,30})》(?=([ぁ-ゖ]{0,3}))")
+_MARKED = re.compile(
+    r"""
+      [｜|] (?P<word>[^\s｜|《》、。]{1,20}+) 《[^\n《》]++》   # ｜猫《ねこ》
+    | 《《 (?P<stressed>[^\n《》]++) 》》                       # 《《猫》》 adds emphasis dots
+    """,
+    re.VERBOSE,
+)
+# 走《はし》らない
+_UNMARKED = re.compile(
+    r"""
+    (?P<word>[一-鿿々]{1,8}+)
+    《 (?P<kana>[ぁ-ゖァ-ー]{1,30}) 》
+    (?= (?P<ending>[ぁ-ゖ]{0,3}) )      # the ending helps to read the kanji
+    """,
+    re.VERBOSE,
+)
 
 
 def without_ruby(text: str, changes: Changes) -> str:
-    """Ruby is what ｜ marks, or what the dictionary reads so.
+    """Removes ruby that is marked with ｜, or that agrees with the dictionary's reading.
 
-    Other kana after kanji is ruby only if most is, and the text quotes nothing with 《》.
+    Other kana in 《》 after kanji is removed only if most brackets were such ruby, and if the text
+    has no 《》 that is clearly a quotation.
     """
     if "《" not in text:
         return text
 
-    def removed(found: re.Match[str]) -> str:
+    def remove(found: re.Match[str]) -> str:
         changes.add(Change.RUBY, example=found[0])
-        return found[1] or found[2]
+        return found["word"] or found["stressed"]
 
-    before = text.count("《")
-    text = _MARKED.sub(removed, text)
-    text = _BARE.sub(lambda found: removed(found) if _is_reading(found) else found[0], text)
-    left = text.count("《")
-    if left < before / 2 and left == sum(1 for _ in _BARE.finditer(text)):
-        return _BARE.sub(removed, text)
-    for found in _BARE.finditer(text):
+    def remove_if_reading(found: re.Match[str]) -> str:
+        return remove(found) if _is_reading(found) else found[0]
+
+    brackets_at_first = text.count("《")
+    text = _MARKED.sub(remove, text)
+    text = _UNMARKED.sub(remove_if_reading, text)
+    were_most_ruby = text.count("《") < brackets_at_first / 2
+    if were_most_ruby and not _has_quotations(text):
+        return _UNMARKED.sub(remove, text)
+    for found in _UNMARKED.finditer(text):
         changes.add(Change.STRAY_RUBY, example=found[0])
     return text
 
 
+def _has_quotations(text: str) -> bool:
+    """Whether some 《 cannot be the start of ruby."""
+    return text.count("《") > sum(1 for _ in _UNMARKED.finditer(text))
+
+
 def _is_reading(found: re.Match[str]) -> bool:
-    kanji, kana, ending = found.groups()
+    kanji, kana, ending = found.group("word", "kana", "ending")
     given = reading(kana)
     return reading(kanji).endswith(given) or reading(kanji + ending).startswith(given)

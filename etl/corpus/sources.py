@@ -32,8 +32,10 @@ class Location:
 
     @property
     def name(self) -> str:
-        """What to tell the format by. A redirect may lead to a file's name, or away from it."""
-        has_suffix = PurePosixPath(urlsplit(self.redirected_to).path).suffix[1:2].isalpha()
+        """The name whose suffix shows the format: the redirect's target, if that has a suffix."""
+        suffix = PurePosixPath(urlsplit(self.redirected_to).path).suffix
+        # The end of a version, as in v1.2, is not a suffix.
+        has_suffix = suffix[1:2].isalpha()
         return self.redirected_to if has_suffix else self.source.label
 
     @contextmanager
@@ -43,7 +45,7 @@ class Location:
                 yield file
         else:
             with _download(str(self.url)) as response:
-                # What a server has compressed is unpacked like any file, and within the limit.
+                # We decompress the response ourselves, so that the limit on expansion applies.
                 response.raw.decode_content = False
                 response.raw.auto_close = False
                 if response.headers.get("Content-Encoding", "").lower() == "deflate":
@@ -53,8 +55,12 @@ class Location:
 
 
 def _as_gzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Deflate has no signature to know it by. Packed again, it meets the limit on expansion."""
-    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)
+    """Compresses decoded deflate data again, as gzip.
+
+    Deflate has no signature by which it could be detected. As gzip, it is decompressed like any
+    other file, and the limit on expansion applies to it.
+    """
+    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)  # Adding 16 selects gzip.
     yield from map(packer.compress, chunks)
     yield packer.flush()
 
@@ -79,16 +85,17 @@ def _remote(url: str) -> Location:
         size = int(response.headers.get("Content-Length", 0))
         edition = response.headers.get("ETag") or response.headers.get("Last-Modified")
         redirected_to = _public(response.url) if response.history else ""
-    digest = without_query = f"{_public(url)} {edition} {size}"
+    without_query = f"{_public(url)} {edition} {size}"
+    digest = without_query
     if query := urlsplit(url).query:
-        # The query chooses the content, but may hold a token.
+        # The query chooses the content, but may hold a token, so only its hash is kept.
         digest += f" {hashlib.sha256(query.encode()).hexdigest()}"
     source = Source(_public(url), digest, is_vague=not edition, vaguer_digest=without_query)
     return Location(source, size, url, redirected_to)
 
 
 def _public(url: str) -> str:
-    """Without the password or token, which must not reach a warehouse that is passed on."""
+    """The URL without password or query. A warehouse may be shared, so it must hold no secret."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 

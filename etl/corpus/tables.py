@@ -1,44 +1,72 @@
-"""A table as a corpus: a document a row, a word a row, or a concordance."""
+"""Reads a table as a corpus. Each row is a document, a word, or a hit of a concordance."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from statistics import median
+from typing import NamedTuple
 
-from kotokura.etl.corpus.analyses import TAG, sampled_lines, spaced
-from kotokura.etl.corpus.columns import text_column, title_column
+from kotokura.etl.corpus.analyses import TAG
+from kotokura.etl.corpus.columns import text_column, text_column_option, title_column
+from kotokura.etl.corpus.heads import sampled_lines
 from kotokura.etl.corpus.inventory import Reading
-from kotokura.etl.corpus.passages import Passage, documents, first_few
+from kotokura.etl.corpus.passages import Passage, documents, first_few, spaced
 from kotokura.etl.corpus.settings import CorpusSettings
 from kotokura.etl.reading.files import plain_name
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import option, option_name
+from kotokura.warehouse.errors import counted
 
+# A line number, and the cells of the row.
 Row = tuple[int, list[str]]
 
-_CONCORDANCE = ("前文脈", "キー", "後文脈")
+_SEARCH_WORD = "キー"
+_CONCORDANCE = ("前文脈", _SEARCH_WORD, "後文脈")
+# 名詞, or with its subclasses: 名詞-一般
 _TAG = re.compile(rf"{TAG}(?:[-,].*)?")
+# In characters.
 _LONGEST_USUAL_WORD = 4
+_LONGEST_HEADER = 2000
+_LONGEST_SHOWN = 200
+# The table must start within this many rows. Any above it are its title.
 _TITLE_ROWS = 10
-# An id or a label, in the first or the last cell of a line.
-_LABELLED = re.compile(r'\A"?[\w.-]+"?,(?!\d{3}(?![\d,])|\Z)|[^\d],"?[\w.-]+"?\Z', re.ASCII)
+# The share of lines that must look like rows, in a file with no header and no table's suffix.
+_SHARE_OF_ROWS = 0.75
+_ID_BESIDE_COMMA = re.compile(
+    r"""
+      \A "?[\w.-]+"? , (?! \d{3}(?![\d,]) | \Z )    # in the first cell, but not the number 1,000
+    | [^\d] , "?[\w.-]+"? \Z                        # in the last cell
+    """,
+    re.ASCII | re.VERBOSE,
+)
+
+
+class _Layout(NamedTuple):
+    """Positions count from 0. `header` is empty if the table has none."""
+
+    first_data_row: int
+    header: list[str]
+    text_place: int
 
 
 def has_header(head: str, settings: CorpusSettings) -> bool:
-    """Whether text starts as a table of documents does, whatever its file is called."""
+    """Whether the first line is a header that names a text column, or Excel's `sep=` line."""
     line = head.partition("\n")[0]
-    names = [name.strip('"') for name in re.split("[,;\t]", line[:2000])]
-    are_names = len(names) > 1 and not re.search("[。、]|, ", line)
-    return line.startswith("sep=") or (are_names and text_column(names, settings) is not None)
+    if line.startswith("sep="):
+        return True
+    names = [name.strip('"') for name in re.split("[,;\t]", line[:_LONGEST_HEADER])]
+    is_prose = re.search("[。、]|, ", line)
+    return len(names) > 1 and not is_prose and text_column(names, settings) is not None
 
 
 def has_columns(head: str) -> bool:
-    """Whether nearly all lines have equally many tabs, or a comma beside an id."""
+    """Whether most lines have the same number of tabs, or a comma beside an id: 17,猫が走る。"""
     lines = [line.strip() for line in sampled_lines(head)]
     tabs = Counter(line.count("\t") for line in lines if "\t" in line)
     with_tabs = max(tabs.values(), default=0)
-    with_labels = sum("," in line and bool(_LABELLED.search(line)) for line in lines)
-    return max(with_tabs, with_labels) >= max(2, 0.75 * len(lines))
+    with_ids = sum(1 for line in lines if "," in line and _ID_BESIDE_COMMA.search(line))
+    return max(with_tabs, with_ids) >= max(2, _SHARE_OF_ROWS * len(lines))
 
 
 def passages(
@@ -47,104 +75,131 @@ def passages(
     top = first_few(rows, lambda row: sum(map(len, row[1])))
     if not top:
         return
-    cells = [row for _, row in top]
-    has_tags = _has_tags(cells)
-    start, header, place = _layout(cells, name, settings, has_tags)
+    sample = [cells for _, cells in top]
+    has_tags = _has_tags(sample)
+    start, header, place = _layout(sample, name, settings, has_tags)
     reading.column = header[place] if header else str(place + 1)
-    if titles := top[: start - 1] if header else top[:start]:
-        lines = ", ".join(str(line) for line, _ in titles)
+    title_rows = top[: start - 1] if header else top[:start]
+    if title_rows:
+        lines = ", ".join(str(line) for line, _ in title_rows)
         reading.notes.append(f"{name}: skipped the title above the table, on line {lines}.")
-    body = (row for row in chain(top[start:], rows) if row[1] != header)
-    sizes = [len(row[place]) for row in cells[start:] if place < len(row)]
+    # Tables that were joined end to end repeat their header.
+    body = ((line, cells) for line, cells in chain(top[start:], rows) if cells != header)
     if _is_concordance(header):
         reading.format = "a concordance"
-        yield from _hits(_whole(body, header, name), header, place)
-    elif has_tags and median(sizes or [0]) <= _LONGEST_USUAL_WORD:
+        yield from _hits(_checked_rows(body, header, name), header, place)
+    elif has_tags and _holds_words(sample[start:], place):
         reading.format = "a table of words"
-        words = _words(body, place, _boundary_place(cells[start:]))
+        words = _words(body, place, _boundary_place(sample[start:]))
         yield from documents(spaced(words), None, "plain")
     else:
-        title = title_column(header)
-        for row in _whole(body, header or cells[start], name, is_header=bool(header)):
-            yield Passage(title and row[header.index(title)].strip(), row[place])
+        title_name = title_column(header)
+        for row in _checked_rows(body, header or sample[start], name, is_header=bool(header)):
+            title = row[header.index(title_name)].strip() if title_name else None
+            yield Passage(title, row[place])
 
 
-def _layout(
-    top: list[list[str]], name: str, settings: CorpusSettings, has_tags: bool
-) -> tuple[int, list[str], int]:
-    """The place of the first row of data, the header if there is one, and the text's place."""
-    first = _below_titles(top)
+def _layout(top: list[list[str]], name: str, settings: CorpusSettings, has_tags: bool) -> _Layout:
+    first = _first_full_row(top)
+    layout = _layout_by_header(top, first, name, settings)
+    if layout is None:
+        layout = _layout_by_number(top, first, settings.text_column or "")
+    if layout is not None:
+        return layout
+    if has_tags:
+        raise KotokuraError(
+            f"{name} is a table of analysed words, whose tags would pass as words. It starts:"
+            f" {', '.join(top[first])[:_LONGEST_SHOWN]}. Give the name or the number of the column"
+            f" that holds the words as written with {option_name('text_column')}, and they are put"
+            " together again."
+        )
+    raise _no_text_column(top[first], top[-1], name, settings)
+
+
+def _layout_by_header(
+    top: list[list[str]], first: int, name: str, settings: CorpusSettings
+) -> _Layout | None:
+    """Looks for a header that names the text column, in the row `first` or above it."""
     for at, row in enumerate(top[: first + 1]):
         if _is_concordance(row) and not settings.text_column:
             raise KotokuraError(
                 f"{name} is a concordance, as Chunagon writes it: snippets around one search word,"
                 " which overlap and so skew every count. Load the full texts instead, or add"
-                " --text-column キー to read each hit with its context."
+                f" {text_column_option(_SEARCH_WORD)} to read each hit with its context."
             )
-        is_title = at < first and _filled(row) == 1
-        if not is_title and (text := text_column(row, settings)):
-            _refuse_row_names(top[at + 1 :], row, row.index(text), name)
-            return at + 1, row, row.index(text)
-    given = settings.text_column or ""
-    if given.isdecimal() and 0 < int(given) <= len(top[first]):
-        place = int(given) - 1
-        is_header = _is_concordance(top[first]) or text_column(top[first], CorpusSettings())
-        return (first + 1, top[first], place) if is_header else (first, [], place)
-    if has_tags:
-        raise KotokuraError(
-            f"{name} is a table of analysed words, whose tags would pass as words. It starts:"
-            f" {', '.join(top[first])[:200]}. Give the name or the number of the column that holds"
-            " the words as written with --text-column, and they are put together again."
-        )
-    raise _no_text_column(top[first], top[-1], name, settings)
+        is_title = at < first and _filled_cells(row) == 1
+        if is_title:
+            continue
+        if column := text_column(row, settings):
+            place = row.index(column)
+            _refuse_row_names(top[at + 1 :], row, place, name)
+            return _Layout(at + 1, row, place)
+    return None
+
+
+def _layout_by_number(top: list[list[str]], first: int, given: str) -> _Layout | None:
+    """The layout if the user gave the text column as a number, which counts from 1."""
+    row = top[first]
+    if not given.isdecimal() or not 1 <= int(given) <= len(row):
+        return None
+    place = int(given) - 1
+    is_header = _is_concordance(row) or text_column(row, CorpusSettings())
+    return _Layout(first + 1, row, place) if is_header else _Layout(first, [], place)
 
 
 def _no_text_column(
     first: list[str], last: list[str], name: str, settings: CorpusSettings
 ) -> KotokuraError:
-    longest = last.index(max(last, key=lambda cell: (not cell.isascii(), len(cell))))
-    shown = " | ".join(first)[:200]
+    # The longest cell that is not ASCII is most likely the text.
+    likely_text = max(last, key=lambda cell: (not cell.isascii(), len(cell)))
     message = (
         f"{name} is a table, but no header is called {settings.text_column or 'text'}."
-        f" It starts: {shown}\n"
-        f"To read one column, give its header or its number: --text-column {longest + 1}."
+        f" It starts: {' | '.join(first)[:_LONGEST_SHOWN]}\n"
+        "To read one column, give its header or its number:"
+        f" {text_column_option(last.index(likely_text) + 1)}."
     )
     suffix = plain_name(name).suffix.lower()
     if suffix in (".csv", ".tsv"):
-        message += " To read whole lines, name the file .txt and add --markup none."
+        message += f" To read whole lines, name the file .txt and add {option(markup='none')}."
     elif not suffix.startswith((".xls", ".ods")):
-        message += " To read whole lines, add --markup none."
+        message += f" To read whole lines, add {option(markup='none')}."
     return KotokuraError(message)
 
 
 def _refuse_row_names(rows: list[list[str]], header: list[str], place: int, name: str) -> None:
-    if rows and all(len(row) == len(header) + 1 for row in rows) and any(row[-1] for row in rows):
+    has_extra_field = all(len(row) == len(header) + 1 for row in rows)
+    # If the extra field is always empty, the lines merely end with a separator.
+    if has_extra_field and any(row[-1] for row in rows):
         raise KotokuraError(
             f"{name} has one field more in each row than in its header. If the rows start with"
-            f" their names, as R writes them, add --text-column {place + 2}."
+            f" their names, as R writes them, add {text_column_option(place + 2)}."
         )
 
 
-def _filled(row: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+def _filled_cells(row: list[str]) -> int:
+    return sum(1 for cell in row if cell.strip())
 
 
-def _below_titles(top: list[list[str]]) -> int:
-    """The place of the first row that is as full as most."""
-    usual = median(map(_filled, top))
-    return next((at for at, row in enumerate(top[:_TITLE_ROWS]) if _filled(row) >= usual), 0)
+def _first_full_row(top: list[list[str]]) -> int:
+    """The position of the first row that has the usual number of filled cells, or more."""
+    usual = median(map(_filled_cells, top))
+    return next((at for at, row in enumerate(top[:_TITLE_ROWS]) if _filled_cells(row) >= usual), 0)
 
 
-def _whole(
+def _checked_rows(
     rows: Iterable[Row], first: list[str], name: str, *, is_header: bool = True
 ) -> Iterator[list[str]]:
-    """A row with other cells than the first may have its text in another place."""
-    named = max(at for at, cell in enumerate(first, 1) if cell.strip())
+    """Refuses a row with more or fewer cells than `first`: its text may be in another column.
+
+    Empty cells at the end of a row do not count.
+    """
+    fewest_cells = max(number for number, cell in enumerate(first, 1) if cell.strip())
     for line, row in rows:
-        if len(row) < named or any(map(str.strip, row[len(first) :])):
+        has_extra_cells = any(map(str.strip, row[len(first) :]))
+        if len(row) < fewest_cells or has_extra_cells:
             model = "the header" if is_header else "the first row"
             raise KotokuraError(
-                f"{name}, line {line}: {len(row)} fields, but {model} has {len(first)}."
+                f"{name}, line {line}: {counted(len(row), 'field')}, but {model} has {len(first)}."
                 " Mend that line. A text that holds the separator needs quotes around it."
             )
         yield row + [""] * (len(first) - len(row))
@@ -156,31 +211,43 @@ def _is_concordance(header: list[str]) -> bool:
 
 def _hits(rows: Iterable[list[str]], header: list[str], place: int) -> Iterator[Passage]:
     """Chunagon puts | between words and # between sentences."""
-    places = [header.index(name) for name in _CONCORDANCE] if header[place] == "キー" else [place]
+    places = [place]
+    if header[place] == _SEARCH_WORD:
+        places = [header.index(name) for name in _CONCORDANCE]
     for row in rows:
         text = "".join(row[at] for at in places)
         yield Passage(None, text.replace("|", "").replace("#", "\n"), "plain")
 
 
 def _has_tags(top: list[list[str]]) -> bool:
-    places = Counter(at for row in top for at, cell in enumerate(row) if _TAG.fullmatch(cell))
-    return max(places.values(), default=0) >= max(2, len(top) / 2)
+    """Whether some column holds a tag, such as 名詞, in at least half of the rows."""
+    tags_by_column: Counter[int] = Counter()
+    for row in top:
+        tags_by_column.update(at for at, cell in enumerate(row) if _TAG.fullmatch(cell))
+    return max(tags_by_column.values(), default=0) >= max(2, len(top) / 2)
+
+
+def _holds_words(rows: list[list[str]], place: int) -> bool:
+    """Whether the cells of this column are as short as single words."""
+    lengths = [len(row[place]) for row in rows if place < len(row)]
+    return not lengths or median(lengths) <= _LONGEST_USUAL_WORD
 
 
 def _boundary_place(top: list[list[str]]) -> int | None:
-    """Of a column with B for the first word of a sentence and I for the others."""
+    """The column that has B for the first word of a sentence and I for the others, if any."""
     columns = enumerate(zip(*top, strict=False))
     return next((at for at, column in columns if set(column) == {"B", "I"}), None)
 
 
 def _words(rows: Iterable[Row], place: int, boundary: int | None) -> Iterator[str]:
-    """An empty line, or a row that says EOS, also ends a sentence."""
-    before = 0
+    """A sentence ends before a B in the column `boundary`, at an empty line, and at EOS."""
+    previous_line = 0
     for line, row in rows:
         is_word = place < len(row) and row[0] != "EOS"
-        is_marked = boundary is not None and row[boundary : boundary + 1] == ["B"]
-        if is_marked or not is_word or line > before + 1:
+        is_marked_first = boundary is not None and boundary < len(row) and row[boundary] == "B"
+        is_after_empty_line = line > previous_line + 1
+        if is_marked_first or is_after_empty_line or not is_word:
             yield "\n"
         if is_word:
             yield row[place]
-        before = line
+        previous_line = line

@@ -7,30 +7,46 @@ from xml.etree import ElementTree
 
 from kotokura.etl.corpus import markup
 from kotokura.etl.corpus.passages import Passage, document
+from kotokura.etl.corpus.refusals import XML_DECLARATION
 from kotokura.etl.reading.lines import Lines
 from kotokura.warehouse import KotokuraError
 
+_REDIRECT = re.compile(r"(?i)\s*#(redirect|転送)")
+_ARTICLE_NAMESPACE = "0"
+
+
+def is_extracted(head: str) -> bool:
+    return head.startswith(("<doc ", "<doc>"))
+
 
 def extracted(lines: Lines) -> Iterator[Passage]:
-    """WikiExtractor's `<doc>` blocks, which only look like XML."""
+    """Reads WikiExtractor's `<doc>` blocks. They look like XML, but are not well-formed."""
     for line in lines:
         if not line.strip():
             continue
         if not line.lstrip().startswith("<doc"):
             raise lines.error("text stands outside any <doc>")
-        opening, _, rest = line.partition('">') if '">' in line else line.partition(">")
-        title = opening.partition(' title="')[2]
+        # The title is the last attribute, and may itself contain a >.
+        end_of_tag = '">' if '">' in line else ">"
+        opening, _, rest = line.partition(end_of_tag)
+        title = markup.unescape(opening.partition(' title="')[2])
         body = rest if "</doc>" in rest else rest + document(lines, lines.name, "</doc>")
         text, closed, after = body.partition("</doc>")
         if not closed or "\n<doc id=" in text:
             raise lines.error("a <doc> has no </doc>, so the file is cut short")
         if after.strip():
             raise lines.error("text follows </doc> on its line")
-        # The first line repeats the title, with or without its entities.
-        title = markup.unescape(title)
-        first, line_end, others = text.lstrip().partition("\n")
-        is_title = line_end and markup.unescape(first) == title
-        yield Passage(title or None, others if is_title else text, "html")
+        yield Passage(title or None, _without_title(text, title), "html")
+
+
+def _without_title(text: str, title: str) -> str:
+    """The first line repeats the title, with or without its entities."""
+    first_line, line_end, rest = text.lstrip().partition("\n")
+    return rest if line_end and markup.unescape(first_line) == title else text
+
+
+def is_mediawiki(head: str) -> bool:
+    return bool(re.match(XML_DECLARATION + "<mediawiki", head))
 
 
 def mediawiki(lines: Lines) -> Iterator[Passage]:
@@ -40,9 +56,11 @@ def mediawiki(lines: Lines) -> Iterator[Passage]:
         while page := document(lines, lines.name, "</page>"):
             parser.feed(page)
             for event, element in parser.read_events():
-                root = element if root is None else root
+                if root is None:
+                    root = element
                 if event == "end" and element.tag.rpartition("}")[2] == "page":
                     yield from _article(element)
+                    # Otherwise the root would keep every page in memory.
                     root.clear()
     except ElementTree.ParseError as error:
         raise KotokuraError(f"{lines.name} is not well-formed XML: {error}.") from error
@@ -53,8 +71,10 @@ def mediawiki(lines: Lines) -> Iterator[Passage]:
 
 
 def _article(page: ElementTree.Element) -> Iterator[Passage]:
+    """The page's last revision. Redirects and pages that are not articles yield nothing."""
     revisions = page.findall("{*}revision/{*}text")
     text = (revisions[-1].text or "") if revisions else ""
-    is_redirect = page.find("{*}redirect") is not None or re.match(r"(?i)\s*#(redirect|転送)", text)
-    if page.findtext("{*}ns", "0") == "0" and not is_redirect:
+    is_redirect = page.find("{*}redirect") is not None or _REDIRECT.match(text)
+    is_article = page.findtext("{*}ns", _ARTICLE_NAMESPACE) == _ARTICLE_NAMESPACE
+    if is_article and not is_redirect:
         yield Passage(page.findtext("{*}title"), text, "wikitext")

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 # In columns, of which a Japanese character takes two. A newspaper's line has about 22.
 _NARROWEST, _WIDEST = 16, 250
@@ -11,10 +12,37 @@ _NARROWEST, _WIDEST = 16, 250
 _SLACK = 2
 # The share of lines that must break off in a sentence. Dialogue has many short lines.
 _FEWEST_BROKEN = 0.1
+# In a wrapped text, at most one of this many lines is wider than the margin.
+_LINES_PER_OVERLONG_LINE = 20
+# There is at least one sentence end for this many broken lines.
+_BROKEN_LINES_PER_STOP = 20
+# 。, or a single period after Japanese.
 _STOP = re.compile(r"。|(?<=[ぁ-ー一-鿿])[．.](?![．.])")
 _PAUSE = re.compile("[、，。]")
+# A line is finished if it ends with one of these. A broken line is full, but not finished.
 _FINISHED = tuple("。．.！？!?」』）)")
-_ITEM = re.compile(r"[・●○■□◆◇★☆※①-⑳]|[-*#＊]+\s|[(（]\d{1,2}[)）]|\d{1,2}(?:[.．](?!\d)|[)）]\s)")
+_LIST_ITEM = re.compile(
+    r"""
+      [・●○■□◆◇★☆※①-⑳]
+    | [-*#＊]+\s                            # a bullet or a heading of Markdown
+    | [(（]\d{1,2}[)）]                     # (1)
+    | \d{1,2} (?: [.．](?!\d) | [)）]\s )   # 1. and 1), but not 1.5
+    """,
+    re.VERBOSE,
+)
+
+# Gives the width of a line in columns.
+_Measure = Callable[[str], int]
+
+
+class _Margin(NamedTuple):
+    """The width at which lines were wrapped, and how the wrapping program measured them."""
+
+    width: int
+    measure: _Measure
+
+    def is_reached_by(self, line: str) -> bool:
+        return abs(self.measure(line) - self.width) <= _SLACK
 
 
 def _columns(line: str) -> int:
@@ -23,12 +51,12 @@ def _columns(line: str) -> int:
 
 
 def _characters(line: str) -> int:
-    """Programs that wrap by counting take every character as equally wide."""
+    """Some programs wrap by counting characters, as if all were equally wide."""
     return 2 * len(line)
 
 
 def unwrapped(text: str) -> str | None:
-    """The text with its full lines joined to the next; None unless it is plainly wrapped."""
+    """The text with each full line joined to the next, or None if it is not clearly wrapped."""
     breaks = text.count("\n")
     if breaks < 2 or len(text) > breaks * _WIDEST:
         return None
@@ -36,27 +64,28 @@ def unwrapped(text: str) -> str | None:
     filled = list(filter(None, lines))
     if not _has_long_unfinished_lines(filled):
         return None
-    measures = [(*_usual_width(filled, measure), measure) for measure in (_columns, _characters)]
-    _, width, measure = max(measures, key=lambda each: each[0])
-    if not _is_wrapped(filled, width, measure):
+    margin = _likely_margin(filled)
+    if not _is_wrapped(filled, margin):
         return None
-    lines = list(_without_gaps(lines, lambda line: abs(measure(line) - width) <= _SLACK))
-    return _joined(lines, lambda line: measure(line) >= width - 2 * _SLACK)
+    shortest_full = margin.width - 2 * _SLACK
+    lines = list(_without_gaps(lines, margin))
+    return _joined(lines, lambda line: margin.measure(line) >= shortest_full)
 
 
-def _without_gaps(lines: list[str], is_full: Callable[[str], bool]) -> Iterator[str]:
-    """A sentence that breaks off at the margin goes on after double spacing or a page break."""
+def _without_gaps(lines: list[str], margin: _Margin) -> Iterator[str]:
+    """Drops empty lines after a broken line. They come from double spacing or a page break."""
     is_broken = False
     for line in lines:
         if line:
-            is_broken = is_full(line) and not line.endswith(_FINISHED)
-        if line or not is_broken:
+            is_broken = margin.is_reached_by(line) and not line.endswith(_FINISHED)
+            yield line
+        elif not is_broken:
             yield line
 
 
 def paragraphs(text: str) -> str:
     """Each paragraph on one line, whatever the widths."""
-    return _joined([line.rstrip() for line in text.splitlines()], bool)
+    return _joined([line.rstrip() for line in text.splitlines()], is_full=lambda line: line != "")
 
 
 def _has_long_unfinished_lines(lines: list[str]) -> bool:
@@ -64,55 +93,79 @@ def _has_long_unfinished_lines(lines: list[str]) -> bool:
     unfinished = sorted([len(line) for line in lines if not line.endswith(_FINISHED)])
     if len(unfinished) < max(2, len(lines) * _FEWEST_BROKEN):
         return False
-    long_line = sorted(map(len, lines))[len(lines) * 9 // 10]
-    return 2 * unfinished[len(unfinished) // 2] >= long_line
+    long_line = sorted(map(len, lines))[len(lines) * 9 // 10]  # The 90th percentile.
+    median_unfinished = unfinished[len(unfinished) // 2]
+    return median_unfinished >= long_line / 2
 
 
-def _usual_width(lines: list[str], measure: Callable[[str], int]) -> tuple[int, int]:
+def _likely_margin(lines: list[str]) -> _Margin:
+    """Takes the measure by which more unfinished lines have one and the same width."""
+    by_columns, width_in_columns = _commonest_width(lines, _columns)
+    by_characters, width_in_characters = _commonest_width(lines, _characters)
+    if by_characters > by_columns:
+        return _Margin(width_in_characters, _characters)
+    return _Margin(width_in_columns, _columns)
+
+
+def _commonest_width(lines: list[str], measure: _Measure) -> tuple[int, int]:
     """How many unfinished lines have the commonest width, and that width."""
     widths = Counter(measure(line) for line in lines if not line.endswith(_FINISHED))
     return max((count, width) for width, count in widths.items())
 
 
-def _is_wrapped(lines: list[str], width: int, measure: Callable[[str], int]) -> bool:
-    """Lines break off at one margin, and sentences end anywhere but there.
+def _is_wrapped(lines: list[str], margin: _Margin) -> bool:
+    """In wrapped text, lines break at one margin, and sentences end anywhere within a line.
 
-    The lines of a poem or a list may be equally long too, but their sentences end with them.
+    The lines of a poem or a list may be equally long too, but their sentences end with the line.
     """
-    if not _NARROWEST <= width <= _WIDEST:
+    if not _NARROWEST <= margin.width <= _WIDEST:
         return False
-    if sum(measure(line) > width + 2 * _SLACK for line in lines) > len(lines) / 20:
+    overlong = sum(margin.measure(line) > margin.width + 2 * _SLACK for line in lines)
+    if overlong > len(lines) / _LINES_PER_OVERLONG_LINE:
         return False
-    full = [line for line in lines[:-1] if abs(measure(line) - width) <= _SLACK]
+    full = [line for line in lines[:-1] if margin.is_reached_by(line)]
     broken = [line for line in full if not line.endswith(_FINISHED)]
     unfinished = sum(not line.endswith(_FINISHED) for line in lines[:-1])
     if len(broken) < max(2, unfinished / 2 + 1, len(lines) * _FEWEST_BROKEN):
         return False
-    if sum(bool(_ITEM.match(line.lstrip())) for line in broken) > len(broken) / 2:
+    list_items = sum(1 for line in broken if _LIST_ITEM.match(line.lstrip()))
+    if list_items > len(broken) / 2:
         return False
-    if _is_one_paragraph(lines, width, measure):
+    if _is_one_paragraph(lines, margin):
         return True
-    # Where sentences end: inside full lines, or in the short line that follows a broken one.
-    places = [measure(line[: stop.end()]) for line in full for stop in _STOP.finditer(line[:-1])]
-    places += [
-        measure(rest)
-        for line, rest in pairwise(lines)
-        if measure(line) == width
-        and not line.endswith((*_FINISHED, "、", "，"))
-        and rest.endswith(("。", "．"))
-        and measure(rest) < width - 2 * _SLACK
-    ]
-    # A refrain has its stop at the same place every time.
-    return len(places) >= len(broken) / 20 and len(set(places)) >= min(2, len(broken) - 1)
+    stops = _columns_of_marks(_STOP, full, margin) + _stops_after_broken_lines(lines, margin)
+    has_enough_stops = len(stops) >= len(broken) / _BROKEN_LINES_PER_STOP
+    # The refrain of a song has its stop in the same column every time.
+    are_scattered = len(set(stops)) >= min(2, len(broken) - 1)
+    return has_enough_stops and are_scattered
 
 
-def _is_one_paragraph(lines: list[str], width: int, measure: Callable[[str], int]) -> bool:
-    """A short text may have too few stops to judge by, but then its commas fall anywhere too."""
-    *full, last = lines
-    are_full = all(abs(measure(line) - width) <= _SLACK for line in full)
-    places = [measure(line[: mark.end()]) for line in full for mark in _PAUSE.finditer(line[:-1])]
-    are_scattered = len(places) == 1 or len(set(places)) > 1
+def _is_one_paragraph(lines: list[str], margin: _Margin) -> bool:
+    """A short text may have too few sentence ends to judge by, so its commas count too."""
+    *body, last = lines
+    are_full = all(map(margin.is_reached_by, body))
+    pauses = _columns_of_marks(_PAUSE, body, margin)
+    are_scattered = len(pauses) == 1 or len(set(pauses)) > 1
     return are_full and are_scattered and last.endswith(_FINISHED)
+
+
+def _columns_of_marks(mark: re.Pattern[str], lines: list[str], margin: _Margin) -> list[int]:
+    """The column of each punctuation mark that is not the last character of its line."""
+    return [
+        margin.measure(line[: found.end()]) for line in lines for found in mark.finditer(line[:-1])
+    ]
+
+
+def _stops_after_broken_lines(lines: list[str], margin: _Margin) -> list[int]:
+    """The width of each short line that finishes the sentence of the line above it."""
+    width, measure = margin
+    columns = []
+    for line, following in pairwise(lines):
+        if measure(line) != width or line.endswith((*_FINISHED, "、", "，")):
+            continue
+        if following.endswith(("。", "．")) and measure(following) < width - 2 * _SLACK:
+            columns.append(measure(following))
+    return columns
 
 
 def _joined(lines: list[str], is_full: Callable[[str], bool]) -> str:
@@ -128,8 +181,9 @@ def _joined(lines: list[str], is_full: Callable[[str], bool]) -> str:
 
 
 def _begins_paragraph(line: str, before: str) -> bool:
-    if not line or _indent(line) > _indent(before) or _ITEM.match(line.lstrip()):
+    if not line or _indent(line) > _indent(before) or _LIST_ITEM.match(line.lstrip()):
         return True
+    # In dialogue, each speaker's turn is a paragraph.
     return before.endswith(("」", "』")) and line.lstrip().startswith(("「", "『"))
 
 
