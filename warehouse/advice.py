@@ -10,6 +10,7 @@
 Call these when the message is made. At import time, nobody knows yet who will read it.
 """
 
+import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -129,4 +130,4 @@ def _typed(name: str, value: object) -> Iterator[str]:
 
 def _quoted(word: str) -> str:
     """Quoted for a shell. `shlex` alone would also quote every word that is not ASCII."""
-    return word if word.isalnum() else shlex.quote(word)
+    return word if re.fullmatch(r"[\w@%+=:,./-]+", word) else shlex.quote(word)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from kotokura.etl.corpus.settings import CorpusSettings
 from kotokura.etl.naming.keys import match_key
 from kotokura.warehouse import KotokuraError
-from kotokura.warehouse.advice import is_command_line, option, option_name
+from kotokura.warehouse.advice import option_name
 
 _TEXT = ("text", "本文", "テキスト", "content", "body", "sentence", "文", "原文文字列")
 _TITLE = ("title", "タイトル", "題名")
@@ -22,14 +22,6 @@ def title_column(names: Iterable[str]) -> str | None:
 def _first_of(wanted: Iterable[str], names: Iterable[str]) -> str | None:
     by_key = {match_key(name): name for name in names}
     return next((by_key[key] for key in map(match_key, wanted) if key in by_key), None)
-
-
-def text_column_option(column: str | int) -> str:
-    """How the user chooses this column, given its name or its number."""
-    if is_command_line():
-        # `option` would put quotes around a Japanese name, which the shell does not need.
-        return f"{option_name('text_column')} {column}"
-    return option(text_column=str(column))
 
 
 def no_text_column(names: Iterable[str], where: str, settings: CorpusSettings) -> KotokuraError:

@@ -54,4 +54,4 @@ class Inventory:
             yield f"{reason}: {listed(names)}."
         yield from self._notes[:_NOTES_SHOWN]
         if unshown := self._notes[_NOTES_SHOWN:]:
-            yield f"There are {len(unshown):,} more such notes."
+            yield f"More such notes, not shown: {len(unshown):,}."

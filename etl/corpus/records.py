@@ -8,7 +8,6 @@ from typing import Any
 from kotokura.etl.corpus.columns import (
     no_text_column,
     text_column,
-    text_column_option,
     title_column,
 )
 from kotokura.etl.corpus.inventory import Reading
@@ -19,6 +18,7 @@ from kotokura.etl.reading.archives import Content
 from kotokura.etl.reading.lines import Lines
 from kotokura.etl.reading.records import records
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import option
 
 _ONE_TEXT = (
     "Save one text in each record. In pandas, explode() parts a list, and"
@@ -120,7 +120,7 @@ def _passage(
 
 def _advice_for_non_string(key: str, value: object) -> str:
     if isinstance(value, dict) and (inner_key := text_column(value, CorpusSettings())):
-        return f"Add {text_column_option(f'{key}.{inner_key}')}."
+        return f"Add {option(text_column=f'{key}.{inner_key}')}."
     return _ONE_TEXT
 
 

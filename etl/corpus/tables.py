@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from kotokura.etl.corpus.analyses import TAG
-from kotokura.etl.corpus.columns import text_column, text_column_option, title_column
+from kotokura.etl.corpus.columns import text_column, title_column
 from kotokura.etl.corpus.heads import sampled_lines
 from kotokura.etl.corpus.inventory import Reading
 from kotokura.etl.corpus.passages import Passage, documents, first_few, spaced
@@ -125,7 +125,7 @@ def _layout_by_header(
             raise KotokuraError(
                 f"{name} is a concordance, as Chunagon writes it: snippets around one search word,"
                 " which overlap and so skew every count. Load the full texts instead, or add"
-                f" {text_column_option(_SEARCH_WORD)} to read each hit with its context."
+                f" {option(text_column=_SEARCH_WORD)} to read each hit with its context."
             )
         is_title = at < first and _filled_cells(row) == 1
         if is_title:
@@ -156,7 +156,7 @@ def _no_text_column(
         f"{name} is a table, but no header is called {settings.text_column or 'text'}."
         f" It starts: {' | '.join(first)[:_LONGEST_SHOWN]}\n"
         "To read one column, give its header or its number:"
-        f" {text_column_option(last.index(likely_text) + 1)}."
+        f" {option(text_column=last.index(likely_text) + 1)}."
     )
     suffix = plain_name(name).suffix.lower()
     if suffix in (".csv", ".tsv"):
@@ -172,7 +172,7 @@ def _refuse_row_names(rows: list[list[str]], header: list[str], place: int, name
     if has_extra_field and any(row[-1] for row in rows):
         raise KotokuraError(
             f"{name} has one field more in each row than in its header. If the rows start with"
-            f" their names, as R writes them, add {text_column_option(place + 2)}."
+            f" their names, as R writes them, add {option(text_column=place + 2)}."
         )
 
 

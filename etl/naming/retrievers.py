@@ -37,8 +37,7 @@ def choose(
         [only_models],
     )
     if not stored:
-        # Only the command line has a `load` that lists all the kinds of loading.
-        load = advice.command_name("load" if advice.is_command_line() else "load vectors")
+        load = advice.command_name("load vectors")
         raise KotokuraError(
             f"There is no {what} yet. See {advice.command_name('train')} and {load}."
         )
