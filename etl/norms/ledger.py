@@ -1,32 +1,35 @@
 """Decides what files mean for a study's batches: more subjects, a correction, or nothing new.
 
-A batch gives way only to its own file or to the same people. Whatever is unclear stops the load,
-and no message advises a step that would lose answers.
+A batch is replaced only by its own file, or by files with the same people. Its own file is the one
+at the path that it was loaded from. Anything unclear stops the load, with an error from
+`ledger_refusals.py`.
 """
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
+from kotokura.etl.norms import ledger_refusals as refusals
 from kotokura.etl.norms import rosters
 from kotokura.etl.norms.batch import Batch
-from kotokura.etl.norms.matching import LIKELY, Match, match
+from kotokura.etl.norms.matching import PLAUSIBLE_SHARE, Match, match
 from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import Codes, is_personal
 from kotokura.etl.norms.succession import Succession, are_another_wave
 from kotokura.etl.reading import files
-from kotokura.warehouse import KotokuraError, Warehouse
-from kotokura.warehouse.errors import listed
+from kotokura.warehouse import Warehouse
 
 
 @dataclass(frozen=True)
 class Choices:
-    """`append` adds subjects, and `new_subjects` vouches that they are new however alike.
+    """What the user says about the files.
 
-    `replace` says that the files hold all earlier batches of their relations again; with `append`,
-    that they correct some.
+    `append`: they hold more subjects.
+    `new_subjects`: they hold other people, however much these resemble the stored subjects.
+    `replace`: they hold all the earlier batches of their relations again.
+    `replace` with `append`: they correct some of the earlier batches.
     """
 
     append: bool = False
@@ -43,287 +46,249 @@ class Choices:
 
 
 class Ledger:
-    """Give it each file with `keep` or `admit`, then call `close`."""
+    """The record of one load. Give it each file with `keep` or `admit`, then call `close`.
+
+    `earlier` are the batches that were stored before this load, and `added` are its new ones.
+    """
 
     def __init__(
         self, warehouse: Warehouse, kind: WeightKind, study: str, codes: Codes, choices: Choices
     ) -> None:
-        self._warehouse, self._kind, self._study, self._choices = warehouse, kind, study, choices
+        self._warehouse = warehouse
+        self.kind = kind
+        self._study = study
+        self._choices = choices
         self.earlier = rosters.stored_rosters(warehouse, kind, study, codes)
         self.added: list[Roster] = []
-        # Files that hold just what a batch does, though they lie elsewhere.
+        # Files with exactly the answers of a batch that was loaded from another path.
         self.copies: dict[Path, Roster] = {}
         self._kept: dict[Roster, Path] = {}
         self._successions: dict[Roster, Succession] = {}
 
     def keep(self, batch: Roster, path: Path) -> None:
-        """The file at `path` has this batch, as it is stored."""
+        """Records that the file at `path` has this batch, exactly as it is stored."""
         self._kept[batch] = path
         if path != batch.path:
             self.copies[path] = batch
 
     def compare(self, new: Roster, batch: Batch) -> list[Match]:
-        """The batches that have to do with the file, its own first."""
-        rivals = [each for each in (*self.earlier, *self.added) if each.relations & new.relations]
+        """The matches with the batches that the file may repeat or correct, its own batch first."""
         own = self.own_batch(new)
-        rivals = [each for each in rivals if each is own or not each.has_other_times(new)]
-        if own and own.has_new_subjects and not self._choices.replaces_all:
-            # The user has said that this file's people are in no other batch.
-            rivals = [own]
-        twins = rosters.partial_twins(self._warehouse, batch, new, rivals)
-        rivals = [
-            each
-            for each in sorted(rivals, key=lambda each: each is not own)
-            if each is own
-            or each.step_id in twins
-            or not each.people.keys().isdisjoint(new.people.keys())
-            or not each.by_signature.keys().isdisjoint(new.by_signature.keys())
+        candidates = self._candidates(new, own)
+        twins = rosters.partial_twins(self._warehouse, batch, new, candidates)
+        candidates = [
+            old
+            for old in candidates
+            if old is own or old.step_id in twins or _shares_ids_or_answers(old, new)
         ]
-        overlaps = rosters.overlaps(self._warehouse, batch, new, rivals)
+        candidates.sort(key=lambda old: old is not own)
+        overlaps = rosters.overlaps(self._warehouse, batch, new, candidates)
         claimed: Counter[str] = Counter()
         related = []
-        for old in rivals:
-            found = match(self._kind, old, new, overlaps, twins.get(old.step_id, {}), claimed)
-            if old is own or found.shares_people or self._comes_again(found, own):
+        for old in candidates:
+            found = match(self.kind, old, new, overlaps, twins.get(old.step_id, {}), claimed)
+            if old is own or found.shares_people or self._may_be_meant_by_replace(found, own):
                 related.append(found)
                 for subject, successor in found.successors.items():
                     claimed[successor] += found.overlaps[subject].repeated
         return related
 
+    def _candidates(self, new: Roster, own: Roster | None) -> list[Roster]:
+        """The batches that could hold people of the file."""
+        if own and own.has_new_subjects and not self._choices.replaces_all:
+            # The user has said that this file's people are in no other batch.
+            return [own]
+        same_relation = [old for old in self.earlier + self.added if old.relations & new.relations]
+        return [old for old in same_relation if old is own or not old.has_other_times(new)]
+
     def own_batch(self, new: Roster) -> Roster | None:
-        """The last that was loaded from this file. Each `part` of it is a file."""
+        """The last batch that was loaded from this file. Each `part` counts as a separate file."""
         for old in reversed(self.earlier):
             is_other_part = old.part and new.part and old.part != new.part
             if old.path == new.path and old.relations & new.relations and not is_other_part:
                 return old
         return None
 
-    def _comes_again(self, found: Match, own: Roster | None) -> bool:
-        """Under `replace`, a name or a few identical answers are a lead."""
+    def _may_be_meant_by_replace(self, found: Match, own: Roster | None) -> bool:
+        """With `replace`, weaker evidence links a file to a batch: a name, or a few answers."""
         if not self._choices.replace or found.old in self.added:
             return False
         if found.has_returners and own is None:
             return True
         if not self._choices.replaces_all:
             return False
-        unchanged = list(filter(found.is_unchanged, found.successors))
-        return len(unchanged) == len(found.old.people) or any(
-            found.successors[each] == each for each in unchanged
-        )
+        is_everyone_unchanged = all(map(found.is_unchanged, found.old.people))
+        return is_everyone_unchanged or any(map(found.is_unchanged, found.namesakes))
 
     def copy_of(self, related: list[Match], batch: Batch) -> Roster | None:
-        """The batch with just the file's subjects and answers, which must not count twice."""
+        """The batch with exactly the file's subjects and answers, which must not count twice."""
         for found in related:
             old, new = found.old, found.new
             if not found.is_copy or old.out_of != new.out_of or old in self._successions:
                 continue
-            # Older rules gave the subjects of the very same file other names.
-            has_same_names = old.people == new.people or (
-                old.is_older and old.path.name == new.path.name
-            )
-            if old.path == new.path and has_same_names:
-                return old
-            if self._choices.new_subjects or not has_same_names:
+            has_same_file_name = old.path.name == new.path.name
+            # Older rules gave other codes to the subjects of the very same file.
+            has_same_subjects = old.people == new.people or (old.is_older and has_same_file_name)
+            if not has_same_subjects:
                 continue
-            has_moved = old.path.name == new.path.name and not files.exists(old.path)
+            if old.path == new.path:
+                return old
+            if self._choices.new_subjects:
+                continue
+            has_moved = has_same_file_name and not files.exists(old.path)
             if batch.is_anonymous and not has_moved:
-                raise KotokuraError(
-                    f"{new.path} has the same answers as {old.path}, and neither names its"
-                    " subjects. If they are different people, add --new-subjects."
-                )
+                raise refusals.anonymous_copy(new.path, old.path)
             return old
         return None
 
     def admit(self, new: Roster, related: list[Match]) -> None:
-        """Give the file the name of the batch that it would replace, or else a new one."""
+        """Records the file as a new batch. It may take the name of the batch that it replaces."""
         own = self.own_batch(new)
         if self._choices.new_subjects:
-            related = [each for each in related if each.old is own and self._choices.replace]
+            # The file can then replace only its own batch.
+            related = [found for found in related if found.old is own and self._choices.replace]
         for found in related:
-            if found.old in self.added:
-                if found.is_by_name and found.is_contained:
-                    continue
-                raise self._twins(new, found.old.path)
-            succession = self._successions.setdefault(found.old, Succession(self._kind, found.old))
-            # A file that joins batches takes no name of theirs, which would then mean them all.
-            is_heir = found.old is own or (found.shares_people and len(related) == 1)
-            if is_heir and not new.name and all(each.name != found.old.name for each in self.added):
-                new.name = found.old.name
+            old = found.old
+            if old in self.added:
+                if not _is_harmless_repeat(found):
+                    raise refusals.repeated_subjects(new.path, old.path)
+                continue
+            succession = self._successions.setdefault(old, Succession(self.kind, old))
             succession.matches.append(found)
-            succession.is_same_file |= found.old is own
-        new.name = new.name or self._new_name(new)
-        new.has_new_subjects = (
-            related[0].old.has_new_subjects if related else self._choices.new_subjects
-        )
+            if old is own:
+                succession.is_same_file = True
+            # A file that joins batches takes no name of theirs: it would then stand for them all.
+            inherits_name = old is own or (found.shares_people and len(related) == 1)
+            if inherits_name and not new.name and not self._has_added(old.name):
+                new.name = old.name
+        if not new.name:
+            new.name = self._new_name(new.path)
+        if related:
+            new.has_new_subjects = related[0].old.has_new_subjects
+        else:
+            new.has_new_subjects = self._choices.new_subjects
         self.added.append(new)
 
-    def _new_name(self, new: Roster) -> str:
-        """Only a label: no decision rests on it."""
-        taken = {each.name for each in (*self.earlier, *self.added)}
-        stem = files.plain_name(new.path.name).stem
-        longer = f"{new.path.parent.name}-{stem}"
-        numbered = (f"{longer}-{number}" for number in count(2))
-        if free := [name for name in (stem, longer) if name not in taken]:
-            return free[0]
-        return next(name for name in numbered if name not in taken)
+    def _has_added(self, name: str) -> bool:
+        return any(each.name == name for each in self.added)
+
+    def _new_name(self, path: Path) -> str:
+        """For pilot/data.csv, the first free name of data, pilot-data, pilot-data-2 and so on.
+
+        The name is only a label. No decision depends on it.
+        """
+        taken = {each.name for each in self.earlier + self.added}
+        stem = files.plain_name(path.name).stem
+        with_folder = f"{path.parent.name}-{stem}"
+        numbered = (f"{with_folder}-{number}" for number in count(2))
+        return next(name for name in chain([stem, with_folder], numbered) if name not in taken)
 
     def close(self) -> list[Succession]:
-        """The batches that give way. Raises unless the choices allow all that was admitted."""
-        for old, path in self._kept.items():
-            if rival := self._successions.pop(old, None):
-                for found in rival.matches:
-                    if found.shares_people and not (found.is_by_name and found.is_contained):
-                        raise self._twins(found.new, path)
-                    if rival.is_same_file:
-                        raise KotokuraError(
-                            f"{found.new.path} was loaded before as the batch {old.name}, whose"
-                            f" answers are now in {path}. If the files have swapped names, name"
-                            " them as they were. If it holds other people, add --new-subjects."
-                        )
+        """The batches to replace. Raises an error unless the choices allow every admitted file."""
+        self._spare_kept_batches()
         successions = list(self._successions.values())
         for each in successions:
             each.lookalikes = rosters.lookalikes(
-                self._warehouse, each.old, each.missing, each.newcomers, LIKELY[self._kind]
+                self._warehouse, each.old, each.missing, each.newcomers, PLAUSIBLE_SHARE[self.kind]
             )
         if unclear := self._unclear(successions):
-            raise self._refusal(unclear, successions)
+            raise refusals.unclear_replacement(
+                unclear, successions, self.earlier, replace=self._choices.replace
+            )
         self._check_copies()
         if not self._choices.replace:
             self._check_appending(successions)
         elif self._choices.replaces_all:
-            self._check_all_come_again(successions)
+            self._check_replacing_all(successions)
         elif self.added and self.earlier and not successions:
-            raise KotokuraError(
-                "Nothing shows that these files correct a stored batch. Only if they hold other"
-                f" people, leave out --replace. {self.help}"
-            )
-        relations = self.relations()
-        for each in successions:
-            if lost := sorted(each.old.relations - relations):
-                raise KotokuraError(
-                    f"Replacing the batch {each.old.name} would also lose its {', '.join(lost)}."
-                    " Load all of its relations at once."
-                )
+            raise refusals.nothing_corrected(self.kind)
+        self._check_no_relation_is_lost(successions)
         return successions
 
+    def _spare_kept_batches(self) -> None:
+        """If one file has a batch unchanged, no other file of the load may replace that batch."""
+        for old, path in self._kept.items():
+            succession = self._successions.pop(old, None)
+            if succession is None:
+                continue
+            for found in succession.matches:
+                if found.shares_people and not _is_harmless_repeat(found):
+                    raise refusals.repeated_subjects(found.new.path, path)
+                if succession.is_same_file:
+                    raise refusals.swapped_files(found.new.path, old, path)
+
     def _unclear(self, successions: list[Succession]) -> list[Succession]:
-        """Those that may not give way. With `new_subjects`, only a plain correction may."""
-        is_trusted = self._choices.replace and not self._choices.new_subjects
-        unclear = [
-            each
-            for each in successions
-            if not (each.is_allowed if is_trusted else each.is_correction)
-        ]
-        if are_another_wave(self._kind, successions):
+        """The successions with too little evidence to replace their batch."""
+        if self._choices.replace and not self._choices.new_subjects:
+            unclear = [each for each in successions if not each.is_allowed]
+        else:
+            unclear = [each for each in successions if not each.is_correction]
+        if are_another_wave(self.kind, successions):
             unclear += [each for each in successions if each.unproven and each.changed]
         return unclear
 
     def relations(self) -> set[str]:
+        """The relations of the files in this load."""
         return {name for each in (*self.added, *self._kept) for name in each.relations}
 
+    def staying(self) -> list[Roster]:
+        """The earlier batches that no file replaces. Call `close` first."""
+        return [old for old in self.earlier if old not in self._successions]
+
     def untouched(self) -> list[Roster]:
-        """The earlier batches of the files' relations that none of the files has to do with."""
+        """The earlier batches of the files' relations that no file keeps or replaces."""
         relations = self.relations()
-        return [
-            each
-            for each in self.earlier
-            if each.relations & relations
-            and each not in self._kept
-            and each not in self._successions
-        ]
+        touched = {*self._kept, *self._successions}
+        return [old for old in self.earlier if old.relations & relations and old not in touched]
 
     def _check_copies(self) -> None:
-        """In a folder of new people under old ids, one may answer just as their namesake did."""
+        """Refuses an apparent copy in a folder where other files have new people under old ids.
+
+        It may be a new subject who happens to answer exactly as the earlier one with that id did.
+        """
         if not self.copies:
             return
-        ids = {subject for old in self.untouched() for subject in old.people if subject}
-        waves = {new.path.parent for new in self.added if not ids.isdisjoint(new.people)}
+        old_ids = {subject for old in self.untouched() for subject in old.people}
+        old_ids.discard(rosters.NO_SUBJECT)
+        new_waves = {new.path.parent for new in self.added if not old_ids.isdisjoint(new.people)}
         for path, old in self.copies.items():
-            if path.parent in waves and not any(map(is_personal, old.people)):
-                raise KotokuraError(
-                    f"{path} has just the ids and answers of the batch {old.name}, but the files"
-                    " beside it hold other people under old ids. If it does too, add"
-                    " --new-subjects. If it is a copy, load the others without it."
-                )
+            if path.parent in new_waves and not any(map(is_personal, old.people)):
+                raise refusals.copy_in_new_wave(path, old)
 
     def _check_appending(self, successions: list[Succession]) -> None:
         if not all(each.is_extension for each in successions):
-            batches = listed([each.old.name for each in successions])
-            paths = {str(found.new.path) for each in successions for found in each.matches}
-            cost = ""
-            if changed := sum(each.changed for each in successions):
-                cost = f", which overwrites {changed:,} of the stored answers"
-            raise KotokuraError(
-                f"{listed(sorted(paths))}: this seems to be a changed copy of the batch {batches},"
-                " which would count twice. If these are different people, add --new-subjects. If"
-                f" they are the same, add --append --replace{cost}."
-            )
-        stored = {name for each in self.earlier for name in each.relations}
+            raise refusals.changed_copy(successions)
+        if self._choices.keeps_others:
+            return
+        stored_relations = {name for old in self.earlier for name in old.relations}
         for new in self.added:
-            if new.relations & stored and not self._choices.keeps_others:
-                raise KotokuraError(
-                    f"{self._study} already has {self._kind} data for this relation. Add --append"
-                    f" if {new.path.name} holds more subjects."
-                )
+            if new.relations & stored_relations:
+                raise refusals.relation_has_data(self._study, self.kind, new.path)
 
-    def _check_all_come_again(self, successions: list[Succession]) -> None:
-        """Files that are only read again, as newer rules ask for, leave the other batches alone."""
+    def _check_replacing_all(self, successions: list[Succession]) -> None:
+        """`replace` alone needs a file for every earlier batch of the same relations.
+
+        The exception is a load that only reads unchanged answers again, as newer rules ask for.
+        It leaves the other batches as they are.
+        """
         matches = [found for each in successions for found in each.matches]
         read_again = {found.new for found in matches if found.is_copy}
-        others = [each.name for each in self.untouched()]
-        if not others or read_again.issuperset(self.added):
-            return
-        advice = "Add --append" if successions else "Use --append in its place"
-        raise KotokuraError(
-            f"--replace would lose answers: nothing shows that these files hold the people of the"
-            f" batch {listed(others)}. {advice}, to keep them. {self.help}"
-        )
+        untouched = self.untouched()
+        if untouched and not read_again.issuperset(self.added):
+            raise refusals.batches_left_out(self.kind, untouched, corrects_some=bool(successions))
 
-    def _twins(self, new: Roster, other: Path) -> KotokuraError:
-        return KotokuraError(
-            f"{new.path} repeats subjects of {other}, who would count twice. Load only one of"
-            " the two, or if they are different people add --new-subjects."
-        )
+    def _check_no_relation_is_lost(self, successions: list[Succession]) -> None:
+        relations = self.relations()
+        for each in successions:
+            if lost := sorted(each.old.relations - relations):
+                raise refusals.relations_lost(each.old, lost)
 
-    def _refusal(self, unclear: list[Succession], successions: list[Succession]) -> KotokuraError:
-        first = next((each for each in unclear if each.is_same_file), unclear[0])
-        old, new = first.old, first.matches[0].new
-        if first.missing:
-            gone = len(first.missing)
-            doubt = f"{gone:,} of its {len(old.people):,} subjects are missing or changed"
-        elif first.unanswered:
-            doubt = f"{first.unanswered:,} of its answers are missing"
-        elif first.changed:
-            doubt = f"its answers differ in {first.changed:,} of {old.answers:,}"
-        else:
-            doubt = "its answers now stand under other ids"
-        if first.is_same_file and first.is_read_again and not self._choices.replace:
-            return KotokuraError(
-                f"{new.path} was loaded before as the batch {old.name}, and is now read in another"
-                f" way: {doubt}. To store it as it is read now, add --append --replace."
-            )
-        link = "was loaded before as" if first.is_same_file else "may hold subjects of"
-        # Never where the doubt is about a batch's own file: --replace would then be about that.
-        has_corrections = not first.is_same_file and any(
-            each.is_same_file and each.is_correction for each in successions
-        )
-        if has_corrections:
-            advice = "add --replace --new-subjects: then only the corrected files replace a batch"
-        elif self._choices.replace:
-            advice = "use --new-subjects alone, to keep both"
-        else:
-            advice = "add --new-subjects, to keep both"
-        sentences = [
-            f"{new.path} {link} the batch {old.name}, but {doubt}. Nothing was stored.",
-            f"If it holds different people or another session, {advice}.",
-        ]
-        has_own_file = [each for each in self.earlier if each.path == old.path][-1] is old
-        if not first.is_same_file and has_own_file:
-            sentences.append(f"A correction of that batch belongs at {old.path}.")
-        elif first.is_same_file and len(successions) > 1:
-            sentences.append("If you only corrected some of these files, load those alone first.")
-        return KotokuraError(" ".join([*sentences, self.help]))
 
-    @property
-    def help(self) -> str:
-        return f"To correct or remove answers on purpose, see `kotokura load {self._kind} --help`."
+def _shares_ids_or_answers(old: Roster, new: Roster) -> bool:
+    shares_ids = not old.people.keys().isdisjoint(new.people.keys())
+    return shares_ids or not old.by_signature.keys().isdisjoint(new.by_signature.keys())
+
+
+def _is_harmless_repeat(found: Match) -> bool:
+    """A person known by name counts once, so two batches may hold the same answers of theirs."""
+    return found.is_by_name and found.is_contained

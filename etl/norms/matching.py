@@ -1,7 +1,10 @@
-"""Finds the subjects of a stored batch in a file, and weighs whether they are the same people.
+"""Finds the subjects of a stored batch in a file, and judges whether they are the same people.
 
-A code made from a name means one person wherever it stands. An id such as S03 does not, since the
-next wave starts from S01 again, so there the answers have to show it.
+A code made from a name means the same person in every file. An id such as S03 does not, because
+the next wave of subjects starts from S01 again. For ids, the answers must show who is who.
+
+The stored batch is called `old`, and the file `new`. The successor of a stored subject is the
+subject of the file who seems to be the same person. Namesakes have the same id or code.
 """
 
 from collections.abc import Iterator, Mapping
@@ -13,22 +16,28 @@ from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import is_anonymous, is_personal
 from kotokura.etl.reading import files
 
-# Judges agree far more often than writers do, so each of these has two values.
-# With this share of their answers again, subjects of the same ids may well be the same people.
-REPEATED = {"recollection": 0.8, "relevancy": 0.95}
-# Below this share, subjects are probably other people, even in the batch's own file.
-LIKELY = {"recollection": 0.5, "relevancy": 0.9}
-# So many answers, all alike, tell one anonymous subject from everyone else.
-_DISTINCTIVE = {"recollection": 8, "relevancy": 24}
-# Other writers seldom repeat this share of someone's answers. Other judges often do.
-MOST = 0.8
+# Judges agree with each other far more often than writers do, so three limits depend on the kind.
+# Subjects with the same ids who repeat this share of the answers may well be the same people.
+SAME_PEOPLE_SHARE = {"recollection": 0.8, "relevancy": 0.95}
+# Subjects who repeat less than this share are probably other people, even in the batch's own file.
+PLAUSIBLE_SHARE = {"recollection": 0.5, "relevancy": 0.9}
+# This many identical answers are enough to identify one anonymous subject.
+_DISTINCTIVE_ANSWERS = {"recollection": 8, "relevancy": 24}
+# Another writer seldom repeats this share of someone's answers. Another judge often does.
+LARGE_SHARE = 0.8
 # Fewer answers than this can match, or differ, by chance.
-TELLING = 8
+ENOUGH_ANSWERS = 8
+# With so few answers, a single correction changes much of them, so their share says nothing.
+_VERY_FEW_ANSWERS = 2
 
 
 @dataclass(frozen=True)
 class Match:
-    """`successors` gives each subject of `old` that was found the name that `new` has for them."""
+    """What one file has in common with one stored batch.
+
+    The keys of the mappings are stored subjects. `successors` and `overlaps` have those who were
+    found in the file.
+    """
 
     kind: WeightKind
     old: Roster
@@ -42,30 +51,37 @@ class Match:
         return successor is not None and self.old.people[subject] == self.new.people[successor]
 
     @cached_property
+    def namesakes(self) -> list[str]:
+        """The subjects who were found under the same id or code."""
+        return [subject for subject, successor in self.successors.items() if subject == successor]
+
+    @cached_property
     def _twins(self) -> dict[str, int]:
-        """Those whose answers are theirs alone, here and in the file; and how many they gave."""
+        """The subjects whose answers only their successor repeats, and how many answers that is."""
         partial = {
             subject: twin.overlap.repeated
             for subject, twin in self.partial_twins.items()
             if twin.is_only and self.successors.get(subject) == twin.subject
         }
-        return partial | {
+        exact = {
             subject: person.answers
             for subject, person in self.old.people.items()
-            if person.answers
-            and self.is_unchanged(subject)
-            and all(len(each.by_signature[person.signature]) == 1 for each in (self.old, self.new))
+            if person.answers and self.is_unchanged(subject) and self._is_unique(person.signature)
         }
+        return partial | exact
+
+    def _is_unique(self, signature: int) -> bool:
+        return all(len(each.by_signature[signature]) == 1 for each in (self.old, self.new))
 
     @cached_property
     def is_recognized(self) -> bool:
         """Whether so many subjects are found by their answers that their ids do not matter."""
         fewest = max(2, min(len(self.old.people), len(self.new.people)) / 2)
-        return len(self._twins) >= fewest and sum(self._twins.values()) >= TELLING
+        return len(self._twins) >= fewest and sum(self._twins.values()) >= ENOUGH_ANSWERS
 
     @cached_property
-    def witnesses(self) -> list[str]:
-        """The subjects for whom nothing speaks against their successors being them."""
+    def accepted(self) -> list[str]:
+        """The subjects who were found, except those whose id has changed for no known reason."""
         return [
             subject
             for subject, successor in self.successors.items()
@@ -73,19 +89,21 @@ class Match:
         ]
 
     def is_renamed(self, subject: str) -> bool:
-        """Whether one of the two names was made up on loading, so that they could not agree."""
+        """Whether loading made up the subject's code or the successor's, so the two may differ."""
         successor = self.successors[subject]
         if is_anonymous(subject) or is_anonymous(successor):
             return True
-        # Older rules numbered names, and kept worker ids as they were.
+        # Older rules replaced names with numbers, and kept worker ids as they were.
         return self.old.is_older and not is_personal(subject) and is_personal(successor)
 
     @property
+    def _has_everyone(self) -> bool:
+        return len(self.accepted) == len(self.old.people)
+
+    @property
     def is_contained(self) -> bool:
-        """Whether the file has every subject of the batch, each with just the same answers."""
-        return len(self.witnesses) == len(self.old.people) and all(
-            map(self.is_unchanged, self.witnesses)
-        )
+        """Whether the file has every subject of the batch, each with exactly the same answers."""
+        return self._has_everyone and all(map(self.is_unchanged, self.accepted))
 
     @property
     def is_copy(self) -> bool:
@@ -93,82 +111,92 @@ class Match:
 
     @cached_property
     def is_by_name(self) -> bool:
-        """Whether all who were found have the code of a name, and have it in both places."""
-        return bool(self.witnesses) and all(
+        """Whether every accepted subject has the same personal code in the batch and the file."""
+        return bool(self.accepted) and all(
             is_personal(each) and self.successors[each] == each and each not in self.old.stored_as
-            for each in self.witnesses
+            for each in self.accepted
         )
 
     @property
     def has_returners(self) -> bool:
-        """Whether someone with a name answers questions that they answered in the batch."""
-        return any(
-            is_personal(subject) and subject == successor and self.overlaps[subject].covered
-            for subject, successor in self.successors.items()
-        )
+        """Whether a person known by name answers a question that they answered in the batch."""
+        return any(is_personal(each) and self.overlaps[each].covered for each in self.namesakes)
 
     @cached_property
     def shares_people(self) -> bool:
         """Whether someone may count twice, if both the batch and the file are stored.
 
-        This is enough to stop a load. `Succession` asks for more before anything is replaced.
+        This is enough to stop a load. `Succession` needs more proof before anything is replaced.
         """
-        repeated = sum(self.overlaps[each].repeated for each in self.witnesses)
+        repeated = sum(self.overlaps[each].repeated for each in self.accepted)
         if self.is_by_name:
-            # They count once anyway, but a corrected copy would add to what it corrects.
-            has_all = len(self.witnesses) == len(self.old.people)
-            has_most = repeated >= max(TELLING, LIKELY[self.kind] * self.old.answers)
-            return self.is_contained or (has_all and has_most)
-        if self.is_contained or self.is_recognized or self._stands_in:
+            # A person known by name counts once in any case. But the answers of a corrected copy
+            # would be added to the answers that they correct.
+            needed = max(ENOUGH_ANSWERS, PLAUSIBLE_SHARE[self.kind] * self.old.answers)
+            return self.is_contained or (self._has_everyone and repeated >= needed)
+        if self.is_contained or self.is_recognized:
             return True
-        unnamed = [each for each in self._twins if self.is_renamed(each)]
-        are_all_unlike = len(self.old.by_signature) == len(self.old.people)
-        distinctive = sum(self._twins[each] for each in unnamed if self._twins[each] >= TELLING)
-        if are_all_unlike and distinctive >= _DISTINCTIVE[self.kind]:
+        if self._is_renamed_file or self._has_distinctive_twins:
             return True
-        return repeated >= TELLING and repeated >= REPEATED[self.kind] * self._repeatable()
+        if repeated < ENOUGH_ANSWERS:
+            return False
+        return repeated >= SAME_PEOPLE_SHARE[self.kind] * self._repeatable()
 
     @property
-    def _stands_in(self) -> bool:
-        """The batch's ids with most of their answers, where its file is gone or is a sheet nearby.
+    def _is_renamed_file(self) -> bool:
+        """Whether the file seems to be the batch's file, edited and saved under another path.
 
-        Other judges may agree as much, but S03_fixed.csv beside S03.csv is rarely theirs.
+        It must have the batch's ids with most of their answers. Other judges may agree that much,
+        so one more sign is needed. Either the batch's file is gone, or it is one subject's sheet
+        in the same folder, as S03.csv is for S03_fixed.csv.
         """
         old, new = self.old, self.new
-        namesakes = [each for each, successor in self.successors.items() if each == successor]
-        repeated = sum(self.overlaps[each].repeated for each in namesakes)
-        if old.path == new.path or repeated < TELLING:
+        repeated = sum(self.overlaps[each].repeated for each in self.namesakes)
+        if old.path == new.path or repeated < ENOUGH_ANSWERS:
             return False
-        is_sheet = len(old.people) == 1 and "" not in old.people
+        is_sheet = len(old.people) == 1 and not old.is_counts
         if is_sheet and old.path.parent == new.path.parent:
-            return repeated >= min(MOST, LIKELY[self.kind]) * old.answers
-        return repeated >= MOST * old.answers and not files.exists(old.path)
+            return repeated >= min(LARGE_SHARE, PLAUSIBLE_SHARE[self.kind]) * old.answers
+        return repeated >= LARGE_SHARE * old.answers and not files.exists(old.path)
+
+    @property
+    def _has_distinctive_twins(self) -> bool:
+        """Whether subjects with made-up codes repeat too many answers for it to be chance."""
+        are_all_different = len(self.old.by_signature) == len(self.old.people)
+        repeated = sum(
+            answers
+            for subject, answers in self._twins.items()
+            if self.is_renamed(subject) and answers >= ENOUGH_ANSWERS
+        )
+        return are_all_different and repeated >= _DISTINCTIVE_ANSWERS[self.kind]
 
     def is_distinctive(self, subject: str) -> bool:
         """Whether the answers alone show who the successor is."""
-        return self._twins.get(subject, 0) >= _DISTINCTIVE[self.kind]
+        return self._twins.get(subject, 0) >= _DISTINCTIVE_ANSWERS[self.kind]
 
     def _repeatable(self) -> int:
-        """How many answers would come again, if these were the same people."""
-        if any(map(self.is_renamed, self.witnesses)):
-            # These were found by their answers, so the whole batch has to bear them out.
+        """How many answers the file would repeat, if these were the same people."""
+        if any(map(self.is_renamed, self.accepted)):
+            # These subjects were found by their answers, so the whole batch must confirm the match.
             return self.old.answers
-        return min(
-            sum(roster.people[each].answers for each in self.witnesses)
-            for roster in (self.old, self.new)
-        )
+        in_batch = sum(self.old.people[each].answers for each in self.accepted)
+        in_file = sum(self.new.people[each].answers for each in self.accepted)
+        return min(in_batch, in_file)
 
     def is_certain(self, subject: str) -> bool:
-        """Whether the successor is surely this subject, so that an exclusion may follow."""
-        if self.successors[subject] == subject:
+        """Whether the successor is surely this subject, so that an exclusion may pass to them."""
+        successor = self.successors[subject]
+        if successor == subject:
+            if is_personal(subject) or self.old.file_digest == self.new.file_digest:
+                return True
             answers, repeated, _ = self.overlaps[subject]
-            is_alike = answers <= 2 or repeated >= LIKELY[self.kind] * answers
-            return is_alike or is_personal(subject) or self.old.file_digest == self.new.file_digest
-        if is_anonymous(self.successors[subject]) and self.is_unchanged(subject):
+            return answers <= _VERY_FEW_ANSWERS or repeated >= PLAUSIBLE_SHARE[self.kind] * answers
+        if is_anonymous(successor) and self.is_unchanged(subject):
             return True
         if subject not in self._twins:
             return False
-        return self.is_renamed(subject) or self.is_recognized or self._twins[subject] >= TELLING
+        has_enough_answers = self._twins[subject] >= ENOUGH_ANSWERS
+        return self.is_renamed(subject) or self.is_recognized or has_enough_answers
 
 
 def match(
@@ -179,7 +207,11 @@ def match(
     twins: Mapping[str, Twin],
     claimed: Mapping[str, int],
 ) -> Match:
-    """`claimed` says how many answers of the file's subjects already stand for another batch's."""
+    """Pairs subjects of the batch with subjects of the file, one to one.
+
+    `claimed` says, for subjects of the file, how many of their answers were already matched to
+    other batches. An answer is not matched twice.
+    """
 
     def overlap(subject: str, successor: str) -> Overlap:
         answers = old.people[subject].answers
@@ -189,13 +221,19 @@ def match(
             return twins[subject].overlap
         return overlaps.get((old.step_id, subject), Overlap(0, 0, 0))
 
+    def is_used_up(subject: str, successor: str) -> bool:
+        if successor not in claimed:
+            return False
+        unclaimed = new.people[successor].answers - claimed[successor]
+        return overlap(subject, successor).repeated > unclaimed
+
     successors: dict[str, str] = {}
     taken: set[str] = set()
     for subject, candidates in _candidates(old, new, twins):
-        for successor in () if subject in successors else candidates:
-            free = new.people[successor].answers - claimed.get(successor, 0)
-            is_spent = successor in claimed and overlap(subject, successor).repeated > free
-            if successor not in taken and not is_spent:
+        if subject in successors:
+            continue
+        for successor in candidates:
+            if successor not in taken and not is_used_up(subject, successor):
                 successors[subject] = successor
                 taken.add(successor)
                 break
@@ -206,12 +244,19 @@ def match(
 def _candidates(
     old: Roster, new: Roster, twins: Mapping[str, Twin]
 ) -> Iterator[tuple[str, Iterator[str]]]:
-    """Best first: the same person or the same id and answers; the same answers; the same id."""
+    """Stored subjects with their possible successors, the strongest evidence first.
+
+    1. The same personal code, or the same id with the same answers.
+    2. The same answers.
+    3. The same answers to the questions that both were asked.
+    4. The same id.
+    """
     namesakes = sorted(old.people.keys() & new.people.keys())
     for subject in namesakes:
         if is_personal(subject) or old.people[subject] == new.people[subject]:
             yield subject, iter([subject])
     for signature in sorted(old.by_signature.keys() & new.by_signature.keys()):
+        # Subjects with the same answers share one iterator, so each candidate is tried only once.
         alike = iter(new.by_signature[signature])
         for subject in old.by_signature[signature]:
             yield subject, alike

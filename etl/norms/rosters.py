@@ -1,11 +1,11 @@
 """Who answered what, in a stored batch or in a file, in a form that is cheap to compare.
 
-DuckDB sums up the answers, so Python holds one row per subject however large a study is. A table
-of counts has no subjects, and stands here as one whose name is empty.
+DuckDB summarizes the answers, so Python holds only one row per subject, however large a study is.
+A table of counts has no subjects. It is treated as the answers of one subject, `NO_SUBJECT`.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,42 +20,53 @@ from kotokura.etl.running import rules
 from kotokura.warehouse import Warehouse
 from kotokura.warehouse.reuse import rules_in
 
+NO_SUBJECT = ""
+
 _PAIR = "relation, stimulus_key, target_key"
-# For each table: the subject, hashes of the question and of its answer, and what makes a blank.
+# For each table, the SQL for four columns: subject, question, answer and is_blank. The question
+# and the answer are hashes.
 _ANSWERS = {
     "responses": f"subject, hash(relation, stimulus_key) AS question, hash({_PAIR}) AS answer,"
     " target_key IS NULL AS is_blank",
     "judgments": f"subject, hash({_PAIR}) AS question, hash({_PAIR}, is_related) AS answer,"
     " is_related IS NULL AS is_blank",
-    "loaded_weights": f"'' AS subject, hash({_PAIR}) AS question,"
+    "loaded_weights": f"'{NO_SUBJECT}' AS subject, hash({_PAIR}) AS question,"
     f" hash({_PAIR}, weight, out_of) AS answer, false AS is_blank",
 }
 _TABLES = {"recollection": "responses", "relevancy": "judgments"}
+# A sum does not depend on the order of the answers. The remainder makes it fit a BIGINT.
 _SIGNATURE = "(sum(hash(answer)) % (1::HUGEINT << 62))::BIGINT"
 _PERSON = f"subject, {_SIGNATURE}, count(*) FILTER (NOT is_blank)"
-# Three of a subject's times, chosen so that an edited copy has the same. A spreadsheet may round.
+# Three of a subject's response times: those with the smallest hashes, so that an edited copy gives
+# the same three. They are rounded, because a spreadsheet may round them.
 _TIMINGS = "unnest(min(hash(stimulus_key, position, round(response_time, 1)), 3))"
+# Numbers and counts the subjects who have the same signature.
 _AMONG_ALIKE = (
     "row_number() OVER (PARTITION BY step_id, signature ORDER BY subject) AS place,"
     " count(*) OVER (PARTITION BY step_id, signature) AS alike"
 )
 
-# So many shared questions can show a twin, even where most questions differ.
+# This many shared questions can identify a twin, even if most other questions differ.
 _FEWEST_SHARED = 3
-# Comparing everyone with everyone is slow, and with more missing than this they are not edits.
+# Comparing everyone with everyone is slow, and an edit does not lose more subjects than this.
 _MOST_COMPARED = 200
 
 
 class Person(NamedTuple):
-    """`signature` is the same for the same answers and blanks, in any order."""
+    """`signature` is the same for the same answers and blanks, in any order.
+
+    `answers` does not count the blanks.
+    """
 
     signature: int
     answers: int
 
 
 class Overlap(NamedTuple):
-    """Of a stored subject's `answers`, how many a file has `repeated`, and for how many it has
-    some answer to the same question.
+    """How a file compares with the `answers` of one stored subject. All three are counts.
+
+    An answer is `repeated` if the file has the same answer, and `covered` if the file has any
+    answer to the same question.
     """
 
     answers: int
@@ -64,9 +75,9 @@ class Overlap(NamedTuple):
 
 
 class Twin(NamedTuple):
-    """A subject of a file, who answers as a stored one did wherever both were asked.
+    """A subject of a file who agrees with a stored subject on all the questions that they share.
 
-    The twin `is_only` if nobody else on either side does.
+    `is_only` means that nobody else, in the batch or in the file, gave those answers.
     """
 
     subject: str
@@ -76,9 +87,13 @@ class Twin(NamedTuple):
 
 @dataclass(eq=False)
 class Roster:
-    """A batch. `stored_as` has the subjects that older rules stored under another name.
+    """The summary of a stored batch, or of a file that may become one.
 
-    `timings` stand for a few response times of each subject.
+    `part` is the sheet and the row filters that were read, and is empty for a whole file.
+    `stored_as` maps a subject's present code to the name that older rules stored.
+    `timings` are hashes of a few response times of each subject.
+    `is_older` means that the batch was loaded by another version of the loading rules.
+    `has_new_subjects` means that the user declared its people to be in no other batch.
     """
 
     path: Path
@@ -98,6 +113,10 @@ class Roster:
     def answers(self) -> int:
         return sum(person.answers for person in self.people.values())
 
+    @property
+    def is_counts(self) -> bool:
+        return NO_SUBJECT in self.people
+
     @cached_property
     def has_anonymous(self) -> bool:
         return any(map(is_anonymous, self.people))
@@ -114,51 +133,37 @@ class Roster:
         return {stored: subject for subject, stored in self.stored_as.items()}
 
     def has_other_times(self, other: "Roster") -> bool:
-        """Two people may answer just alike, but not just as quickly."""
-        if not (self.timings and other.timings) or any(map(is_personal, self.people)):
+        """Whether response times show that these are other people, even if their answers agree."""
+        if not self.timings or not other.timings:
+            return False
+        if any(map(is_personal, self.people)):
             return False
         return self.timings.isdisjoint(other.timings)
 
     def subject_stored_as(self, stored: str) -> str:
+        """The key in `people` for a subject's name in the tables."""
         return self._renamed.get(stored, stored)
+
+    def stored_name(self, subject: str) -> str:
+        """The name in the tables for a key of `people`."""
+        return self.stored_as.get(subject, subject)
 
 
 def stored_rosters(
     warehouse: Warehouse, kind: WeightKind, study: str, codes: Codes
 ) -> list[Roster]:
-    rosters = {
-        row["step_id"]: Roster(
-            Path(row["path"]),
-            _part_in(json.loads(row["settings"])),
-            row["digest"],
-            set(row["relations"]),
-            row["out_of"],
-            name=row["batch"],
-            step_id=row["step_id"],
-            is_older=rules_in(row["versions"]) != rules.loading(kind),
-            has_new_subjects=row["has_new_subjects"],
-        )
-        for row in warehouse.records(
-            "SELECT step_id, batch, out_of, path, step_sources.digest, settings, versions,"
-            " has_new_subjects, list(relation) AS relations"
-            " FROM batches JOIN step_sources USING (step_id) JOIN steps USING (step_id)"
-            " WHERE study = ? AND weight_kind = ? GROUP BY ALL ORDER BY step_id",
-            [study, kind],
-        )
-    }
+    """The study's batches of this kind, in the order of loading."""
+    records = warehouse.records(
+        "SELECT step_id, batch, out_of, path, step_sources.digest, settings, versions,"
+        " has_new_subjects, list(relation) AS relations"
+        " FROM batches JOIN step_sources USING (step_id) JOIN steps USING (step_id)"
+        " WHERE study = ? AND weight_kind = ? GROUP BY ALL ORDER BY step_id",
+        [study, kind],
+    )
+    rosters = {record["step_id"]: _empty_roster(kind, record) for record in records}
     if not rosters:
         return []
-    for step_id, stored, *person in warehouse.rows(
-        f"SELECT step_id, {_PERSON} FROM ({_stored_answers(list(rosters))})"
-        " GROUP BY step_id, subject ORDER BY step_id, subject"
-    ):
-        roster = rosters[step_id]
-        subject = codes.as_stored_now(stored) if roster.is_older else stored
-        if subject in roster.people:  # Older rules kept Ann and ann apart.
-            subject = stored
-        roster.people[subject] = Person(*person)
-        if subject != stored:
-            roster.stored_as[subject] = stored
+    _add_people(warehouse, rosters, codes)
     for step_id, timing in warehouse.rows(
         f"SELECT step_id, {_TIMINGS} FROM {_TABLES[kind]}"
         " WHERE study = ? AND response_time IS NOT NULL GROUP BY step_id, subject",
@@ -168,13 +173,39 @@ def stored_rosters(
     return list(rosters.values())
 
 
+def _empty_roster(kind: WeightKind, record: Mapping[str, Any]) -> Roster:
+    settings = json.loads(record["settings"])
+    return Roster(
+        path=Path(record["path"]),
+        part=part_of(settings["table"]["sheet"], settings.get("where", ())),
+        file_digest=record["digest"],
+        relations=set(record["relations"]),
+        out_of=record["out_of"],
+        name=record["batch"],
+        step_id=record["step_id"],
+        is_older=rules_in(record["versions"]) != rules.loading(kind),
+        has_new_subjects=record["has_new_subjects"],
+    )
+
+
+def _add_people(warehouse: Warehouse, rosters: Mapping[int, Roster], codes: Codes) -> None:
+    for step_id, stored, signature, answers in warehouse.rows(
+        f"SELECT step_id, {_PERSON} FROM ({_stored_answers(list(rosters))})"
+        " GROUP BY step_id, subject ORDER BY step_id, subject"
+    ):
+        roster = rosters[step_id]
+        subject = codes.as_stored_now(stored) if roster.is_older else stored
+        if subject in roster.people:
+            # Ann and ann now have one code, but older rules stored them as two subjects.
+            subject = stored
+        roster.people[subject] = Person(signature, answers)
+        if subject != stored:
+            roster.stored_as[subject] = stored
+
+
 def part_of(sheet: str | None, where: Sequence[str]) -> tuple[str, ...]:
-    """What was read of a file, if not all of it."""
+    """The sheet and the row filters that were read. It is empty for a whole file."""
     return (sheet, *where) if sheet else tuple(where)
-
-
-def _part_in(settings: dict[str, Any]) -> tuple[str, ...]:
-    return part_of(settings["table"]["sheet"], settings.get("where", ()))
 
 
 def timings_in(warehouse: Warehouse, batch: Batch) -> set[int]:
@@ -195,22 +226,18 @@ def people_in(warehouse: Warehouse, batch: Batch) -> dict[str, Person]:
         f"SELECT {_PERSON} FROM (SELECT {_ANSWERS[batch.table]} FROM ({rows.sql_query()}))"
         " GROUP BY subject ORDER BY subject"
     )
-    return {subject: Person(*person) for subject, *person in found}
+    return {subject: Person(signature, answers) for subject, signature, answers in found}
 
 
 def partial_twins(
     warehouse: Warehouse, batch: Batch, new: Roster, stored: Sequence[Roster]
 ) -> dict[int, dict[str, Twin]]:
-    """By step and subject, whom the file has with just their answers to the questions of both.
+    """The twins that stored subjects have in the file, by step id and then by subject.
 
-    That finds anonymous subjects again when a column was added, removed or renamed. Those who
-    answered alike are paired in order.
+    This finds anonymous subjects again after a column was added, removed or renamed. Subjects who
+    gave identical answers are paired in the order of their codes.
     """
-    by_id = {
-        old.step_id: old
-        for old in stored
-        if (old.has_anonymous or new.has_anonymous) and min(len(old.people), len(new.people)) > 1
-    }
+    by_id = {old.step_id: old for old in stored if _may_have_twins(old, new)}
     if not by_id:
         return {}
     rows = warehouse.connection.from_arrow(batch.rows)
@@ -238,26 +265,35 @@ def partial_twins(
     for step_id, stored_name, successor, repeated, is_only in found:
         subject = by_id[step_id].subject_stored_as(stored_name)
         answers = by_id[step_id].people[subject].answers
-        if 2 * repeated > answers or (is_only and repeated >= _FEWEST_SHARED):
+        shares_most_questions = 2 * repeated > answers
+        if shares_most_questions or (is_only and repeated >= _FEWEST_SHARED):
             overlap = Overlap(answers, repeated, repeated)
             twins.setdefault(step_id, {})[subject] = Twin(successor, is_only, overlap)
     return twins
 
 
+def _may_have_twins(old: Roster, new: Roster) -> bool:
+    have_several_people = len(old.people) > 1 and len(new.people) > 1
+    return (old.has_anonymous or new.has_anonymous) and have_several_people
+
+
 def overlaps(
     warehouse: Warehouse, batch: Batch, new: Roster, stored: Sequence[Roster]
 ) -> dict[tuple[int, str], Overlap]:
-    """By step and subject, for each stored subject whom the file has with other answers."""
+    """The overlaps of the stored subjects whom the file has under the same id, with other answers.
+
+    A key is a step id and a subject.
+    """
     namesakes = [
-        (old.step_id, old.stored_as.get(subject, subject), subject)
+        (old.step_id, old.stored_name(subject), subject)
         for old in stored
-        for subject in old.people.keys() & new.people.keys()
-        if old.people[subject] != new.people[subject]
+        for subject in _changed_namesakes(old, new)
     ]
     if not namesakes:
         return {}
     listed = pl.DataFrame(namesakes, ["step_id", "subject", "namesake"], orient="row")
-    wanted, rows = map(warehouse.connection.from_arrow, (listed, batch.rows))
+    wanted = warehouse.connection.from_arrow(listed)
+    rows = warehouse.connection.from_arrow(batch.rows)
     found = warehouse.rows(
         f"""
         WITH old AS (
@@ -276,6 +312,11 @@ def overlaps(
     return {(step_id, subject): Overlap(*counts) for step_id, subject, *counts in found}
 
 
+def _changed_namesakes(old: Roster, new: Roster) -> list[str]:
+    namesakes = old.people.keys() & new.people.keys()
+    return [subject for subject in namesakes if old.people[subject] != new.people[subject]]
+
+
 def lookalikes(
     warehouse: Warehouse,
     old: Roster,
@@ -283,11 +324,14 @@ def lookalikes(
     newcomers: Sequence[tuple[int, str]],
     share: float,
 ) -> set[str]:
-    """The missing subjects of whose answers one newcomer repeats this share. Both are stored."""
-    if not (missing and newcomers) or len(missing) > _MOST_COMPARED:
+    """The missing subjects for whom one newcomer repeats at least `share` of their answers.
+
+    A newcomer is a step id and a subject. The newcomers' batches must be stored already.
+    """
+    if not missing or not newcomers or len(missing) > _MOST_COMPARED:
         return set()
-    stored = {old.stored_as.get(subject, subject): subject for subject in missing}
-    people = [*((old.step_id, subject) for subject in stored), *newcomers]
+    by_stored_name = {old.stored_name(subject): subject for subject in missing}
+    people = [(old.step_id, name) for name in by_stored_name] + list(newcomers)
     listed = pl.DataFrame(people, ["step_id", "subject"], orient="row")
     wanted = warehouse.connection.from_arrow(listed)
     found = warehouse.rows(
@@ -303,12 +347,12 @@ def lookalikes(
         QUALIFY row_number() OVER (PARTITION BY old.subject ORDER BY count(*) DESC) = 1""",
         [old.step_id],
     )
-    return {
-        stored[each] for each, same in found if same >= share * old.people[stored[each]].answers
-    }
+    repeated = {by_stored_name[name]: count for name, count in found}
+    return {each for each, count in repeated.items() if count >= share * old.people[each].answers}
 
 
 def _stored_answers(step_ids: list[int]) -> str:
+    """A query for the answers of these steps, whichever tables hold them."""
     among = ", ".join(map(str, step_ids))
     return " UNION ALL ".join(
         f"SELECT step_id, {columns} FROM {table} WHERE step_id IN ({among})"

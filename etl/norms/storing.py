@@ -13,47 +13,70 @@ from kotokura.etl.norms.settings import WeightKind
 from kotokura.warehouse import Warehouse
 
 # Someone who leaves this many questions blank, and answers none, did not take part.
-_ABSENT = 10
+_BLANKS_OF_ABSENT = 10
 _DESIGN = (*PAIR, "stratum", "inclusion_probability")
 
 
 def store(
     warehouse: Warehouse, kind: WeightKind, study: str, roster: Roster, batch: Batch, step_id: int
 ) -> Iterator[str]:
-    rows, is_raw = batch.rows.with_columns(study=pl.lit(study)), batch.table != "loaded_weights"
-    owner = {"batch": pl.lit(roster.name)} if is_raw else {"weight_kind": pl.lit(kind)}
+    """Fills the step's tables, and yields the notes for the user."""
+    rows = batch.rows.with_columns(study=pl.lit(study))
+    has_subjects = batch.table != "loaded_weights"
+    owner = {"batch": pl.lit(roster.name)} if has_subjects else {"weight_kind": pl.lit(kind)}
     warehouse.insert(batch.table, step_id, rows.select("study", *batch.stored, **owner))
-    digest = hashlib.sha256(repr(roster.people).encode()).hexdigest()
-    described = {"study": study, "weight_kind": kind, "batch": roster.name, "digest": digest}
-    details = {"out_of": batch.out_of, "has_new_subjects": roster.has_new_subjects}
-    relations = {"relation": batch.relations}
-    warehouse.insert("batches", step_id, pl.DataFrame(described | details | relations))
+    warehouse.insert("batches", step_id, _description(kind, study, roster, batch))
     warehouse.insert("layouts", step_id, _layout(batch.layout, study, roster.name))
     if "stratum" in rows.columns:
         warehouse.insert("design_pairs", step_id, _design(batch).with_columns(study=pl.lit(study)))
-    targets = pl.col("target").filter(pl.col("target_key").is_not_null())
-    words = pl.concat(
-        rows.select(each.unique(maintain_order=True).alias("word")).to_series()
-        for each in (pl.col("stimulus"), targets)
-    )
-    studies.store_words(warehouse, step_id, study, words)
-    subjects = f", subjects {len(roster.people):,}" if is_raw else ""
-    stimuli = rows["stimulus_key"].n_unique()
-    yield f"{', '.join(batch.relations)}: rows {len(rows):,}, stimuli {stimuli:,}{subjects}."
+    studies.store_words(warehouse, step_id, study, _words(rows))
+
+    sizes = f"rows {len(rows):,}, stimuli {rows['stimulus_key'].n_unique():,}"
+    if has_subjects:
+        sizes += f", subjects {len(roster.people):,}"
+    yield f"{', '.join(batch.relations)}: {sizes}."
     yield from batch.notes
-    if silent := [subject for subject, person in roster.people.items() if not person.answers]:
-        asked = rows.filter(pl.col("subject").is_in(silent)).group_by(
-            "subject", maintain_order=True
+    if absent := _absent_subjects(roster, rows):
+        excluded = pl.DataFrame({"subject": absent}).with_columns(
+            batch_id=step_id, reason=pl.lit("gave no answer")
         )
-        absent = asked.len().filter(pl.col("len") >= _ABSENT)
-        if len(absent):
-            excluded = absent.select("subject", batch_id=step_id, reason=pl.lit("gave no answer"))
-            warehouse.insert("excluded_subjects", step_id, excluded)
-            yield f"Not counted: {len(absent)} subjects with no answer, such as {absent[0, 0]}."
+        warehouse.insert("excluded_subjects", step_id, excluded)
+        yield f"Not counted: {len(absent)} subjects with no answer, such as {absent[0]}."
+
+
+def _description(kind: WeightKind, study: str, roster: Roster, batch: Batch) -> pl.DataFrame:
+    """The rows for the table `batches`, one for each relation."""
+    return pl.DataFrame(
+        {
+            "study": study,
+            "weight_kind": kind,
+            "batch": roster.name,
+            "digest": hashlib.sha256(repr(roster.people).encode()).hexdigest(),
+            "out_of": batch.out_of,
+            "has_new_subjects": roster.has_new_subjects,
+            "relation": batch.relations,
+        }
+    )
+
+
+def _words(rows: pl.DataFrame) -> pl.Series:
+    """The stimuli and then the targets, as they were written."""
+    stimuli = rows["stimulus"].unique(maintain_order=True)
+    targets = rows["target"].filter(rows["target_key"].is_not_null()).unique(maintain_order=True)
+    return pl.concat([stimuli, targets]).alias("word")
+
+
+def _absent_subjects(roster: Roster, rows: pl.DataFrame) -> list[str]:
+    without_answers = [subject for subject, person in roster.people.items() if not person.answers]
+    if not without_answers:
+        return []
+    blanks = rows.filter(pl.col("subject").is_in(without_answers))
+    counts = blanks.group_by("subject", maintain_order=True).len()
+    return counts.filter(pl.col("len") >= _BLANKS_OF_ABSENT)["subject"].to_list()
 
 
 def _layout(layout: Layout, study: str, batch: str) -> pl.DataFrame:
-    """Of a column that is not stored, not even the header is kept."""
+    """One row for each column of the file. If a column is not stored, neither is its header."""
     file = {"study": study, "batch": batch, "format": layout.format, "shape": layout.shape}
     columns = {
         "header_line": layout.header_line,
@@ -69,7 +92,7 @@ def _layout(layout: Layout, study: str, batch: str) -> pl.DataFrame:
 
 
 def has_design_of(warehouse: Warehouse, step_id: int, batch: Batch) -> bool:
-    """Whether a stored batch has the strata that a file gives, if that gives any."""
+    """Whether a stored batch has the same design as a file. True if the file gives no design."""
     if "stratum" not in batch.rows.columns:
         return True
     stored = warehouse.rows(

@@ -1,4 +1,4 @@
-"""A study's own step, and its words."""
+"""Creates and finds studies, and stores their words."""
 
 import polars as pl
 
@@ -9,12 +9,16 @@ _JAPANESE = "^[ぁ-ゖァ-ー々一-\u9fff]+$"
 
 
 def open_study(warehouse: Warehouse, study: str, is_generated: bool = False) -> int:
-    """The study's step, which is made if it is new. Real and generated data never share one."""
+    """The id of the study's step, which is created if the study is new.
+
+    Real and generated data never share a study.
+    """
     if "/" in study:
         raise KotokuraError(f"A study's name cannot hold a slash, as {study} does.")
-    was = warehouse.value("SELECT is_generated FROM studies WHERE study = ?", [study])
-    if was not in (None, is_generated):
-        raise KotokuraError(f"The study {study} is {'generated' if was else 'real'}. Use another.")
+    was_generated = warehouse.value("SELECT is_generated FROM studies WHERE study = ?", [study])
+    if was_generated is not None and was_generated != is_generated:
+        origin = "generated" if was_generated else "real"
+        raise KotokuraError(f"The study {study} is {origin}. Use another.")
     row = pl.DataFrame({"study": [study], "is_generated": [is_generated]})
     step = Step("study", study, is_generated=is_generated)
     return warehouse.run(step, lambda step_id: warehouse.insert("studies", step_id, row)).step_id
@@ -28,6 +32,7 @@ def find_study(warehouse: Warehouse, study: str) -> int:
 
 
 def store_words(warehouse: Warehouse, step_id: int, study: str, words: pl.Series) -> None:
+    """Stores the first spelling of each word, with its reading if it is Japanese."""
     spelled = first_spellings(words).with_columns(study=pl.lit(study))
     keys = spelled["match_key"]
     if japanese := keys.filter(keys.str.contains(_JAPANESE)).to_list():

@@ -1,17 +1,27 @@
-"""What would become of a stored batch's answers and exclusions, if files took its place."""
+"""Judges whether files may replace a stored batch, and what would become of its answers.
+
+`matching.py` compares the batch with one file, and explains the terms. A succession takes all the
+files together, because a batch's file may have been split into several.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kotokura.etl.norms.matching import LIKELY, MOST, REPEATED, TELLING, Match
-from kotokura.etl.norms.rosters import Overlap, Roster
+from kotokura.etl.norms.matching import (
+    ENOUGH_ANSWERS,
+    LARGE_SHARE,
+    PLAUSIBLE_SHARE,
+    SAME_PEOPLE_SHARE,
+    Match,
+)
+from kotokura.etl.norms.rosters import NO_SUBJECT, Overlap, Roster
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.subjects import is_anonymous, is_personal
 
 # No two people agree on this share of fifty answers or more.
 _NEARLY_ALL = 0.98
-# So few changes are no sign of other data, even where a file has hardly any more.
+# So few changes are no sign of other data, even in a very small file.
 _SLIPS = 2
 
 
@@ -20,24 +30,29 @@ def _changed(people: Sequence[Overlap]) -> int:
 
 
 def _are_edited(kind: WeightKind, people: Sequence[Overlap]) -> bool:
-    """A correction leaves most answers as they were, or else most people."""
+    """A correction leaves most answers unchanged, or at least half of the people."""
     answers = sum(each.answers for each in people)
     unchanged = [each for each in people if each.repeated == each.answers]
-    has_most_answers = answers - _changed(people) >= REPEATED[kind] * answers
+    has_most_answers = answers - _changed(people) >= SAME_PEOPLE_SHARE[kind] * answers
     return has_most_answers or 2 * len(unchanged) >= len(people)
 
 
 def are_another_wave(kind: WeightKind, successions: Sequence["Succession"]) -> bool:
-    """Whether other people were saved over these files. A folder shows it where no sheet does."""
+    """Whether the answers of other people were saved over the files of these batches.
+
+    One subject's sheet may be too small to show this, so all the sheets are judged together.
+    """
     people = [overlap for each in successions for overlap in each.unproven]
-    return _changed(people) >= TELLING and not _are_edited(kind, people)
+    return _changed(people) >= ENOUGH_ANSWERS and not _are_edited(kind, people)
 
 
 @dataclass(eq=False)
 class Succession:
-    """`matches` has one for each file that holds people of the batch, or is its own file.
+    """A stored batch, and the files that would replace it.
 
-    `lookalikes` are missing subjects whose answers one of the files' newcomers mostly repeats.
+    `matches` has one entry for each file that holds people of the batch, or is the batch's own
+    file. `is_same_file` says whether its own file is among them. `lookalikes` are the missing
+    subjects whose answers one of the newcomers mostly repeats.
     """
 
     kind: WeightKind
@@ -48,7 +63,7 @@ class Succession:
 
     @cached_property
     def _found(self) -> dict[str, Overlap]:
-        """Over all the files, since one may have been split."""
+        """The overlap of each subject who was found, added up over all the files."""
         found: dict[str, Overlap] = {}
         for match in self.matches:
             for subject, overlap in match.overlaps.items():
@@ -77,7 +92,7 @@ class Succession:
 
     @property
     def unanswered(self) -> int:
-        """How many answers of the subjects who remain would give way to nothing."""
+        """How many answers of the subjects who were found have no answer in their place."""
         return sum(each.answers - each.covered for each in self._found.values())
 
     @cached_property
@@ -86,92 +101,108 @@ class Succession:
 
     @property
     def changed(self) -> int:
-        """How many answers of the subjects who remain are no longer there as they were."""
+        """How many answers of the subjects who were found are changed or removed."""
         return _changed(list(self._found.values()))
 
     @property
     def is_read_again(self) -> bool:
-        """Whether the bytes are the batch's, and only the options or the rules differ."""
+        """Whether the file is unchanged, so that only the options or the rules differ."""
         return any(match.new.file_digest == self.old.file_digest for match in self.matches)
 
     @cached_property
     def unproven(self) -> list[Overlap]:
-        """The subjects who have no name, so that only the batch's path says who they are."""
+        """The overlaps of the subjects who are not known by name, when their own file has changed.
+
+        Only the path of the file suggests that these are still the same people.
+        """
         if not self.is_same_file or self.is_read_again:
             return []
-        # Judges often answer just alike, so finding the answers under another id proves little.
-        witnesses: set[str] = set()
+        # Judges often give identical answers, so finding them under another id proves little.
+        accepted: set[str] = set()
         for match in self.matches:
-            witnesses.update(match.witnesses, filter(match.is_distinctive, match.successors))
+            accepted.update(match.accepted)
+            accepted.update(filter(match.is_distinctive, match.successors))
         unproven = []
         for subject, person in self.old.people.items():
-            if not subject or is_personal(subject):
+            if subject == NO_SUBJECT or is_personal(subject):
                 continue
-            if subject in witnesses:
+            if subject in accepted:
                 # A question that is no longer asked says nothing about who answered.
                 found = self._found[subject]
                 unproven.append(found._replace(answers=found.covered))
             elif subject in self._found or self._unnamed_newcomers:
-                unproven.append(Overlap(person.answers, 0, 0))
+                unproven.append(Overlap(person.answers, repeated=0, covered=0))
         return unproven
 
     @property
     def _is_named(self) -> bool:
-        """Whether every subject has a name, and none was found under another."""
-        return all(map(is_personal, self.old.people)) and all(
-            subject == successor
-            for match in self.matches
-            for subject, successor in match.successors.items()
-        )
+        """Whether every subject has a personal code, and nobody was found under another code."""
+        if not all(map(is_personal, self.old.people)):
+            return False
+        return all(len(match.namesakes) == len(match.successors) for match in self.matches)
 
     @property
     def _is_mostly_unchanged(self) -> bool:
-        """Another wave may give much the same answers, but not person by person."""
+        """Another wave may give similar answers as a whole, but not person by person."""
         if self._repeated >= _NEARLY_ALL * self.old.answers:
             return True
-        if self._repeated < max(TELLING, MOST * self.old.answers):
+        if self._repeated < max(ENOUGH_ANSWERS, LARGE_SHARE * self.old.answers):
             return False
-        if "" in self.old.people:  # Counts, which have no subjects.
-            return self._repeated >= REPEATED[self.kind] * self.old.answers
+        if self.old.is_counts:
+            return self._repeated >= SAME_PEOPLE_SHARE[self.kind] * self.old.answers
         unchanged = sum(each.repeated == each.answers for each in self._found.values())
         return 2 * unchanged >= len(self.old.people)
 
     @property
     def is_extension(self) -> bool:
-        """The files name everyone, and have all their answers: the batch adds nothing to them."""
+        """Whether the files have everyone by name, with all their answers, so nothing is lost."""
         has_same_out_of = all(match.new.out_of == self.old.out_of for match in self.matches)
         return self._is_named and has_same_out_of and self._repeated == self.old.answers
 
     @property
+    def _is_complete(self) -> bool:
+        """Whether every subject was found, with an answer in place of each stored one."""
+        return not self.missing and not self.unanswered
+
+    @property
     def is_correction(self) -> bool:
-        """The same people, and an answer in place of each of theirs. Only then is it advised."""
-        if self.missing or self.unanswered:
+        """Whether the files have the same people, and an answer in place of each stored one.
+
+        Only then may a message advise `replace`.
+        """
+        if not self._is_complete:
             return False
         if not (self.is_same_file or self._is_named):
             return self._is_mostly_unchanged
-        if self._repeated < LIKELY[self.kind] * self.old.answers:
+        if self._repeated < PLAUSIBLE_SHARE[self.kind] * self.old.answers:
             return False
         return _changed(self.unproven) <= _SLIPS or _are_edited(self.kind, self.unproven)
 
     @property
     def is_allowed(self) -> bool:
-        """Whether `--replace` may drop the batch: for the same file, or the same people."""
+        """Whether `replace` may drop the batch. That takes its own file, or the same people."""
         if self.is_read_again or self.is_correction:
             return True
         if self.is_same_file:
             gone = len(self.missing) - self._unnamed_newcomers
             return 2 * gone <= len(self.old.people) and not self._looks_like_other_data
-        if self._is_named and not self.missing and not self.unanswered:
+        if self._is_named and self._is_complete:
             return True
-        is_everyone_there = not self.missing or (
-            self.lookalikes.issuperset(self.missing)
-            and self._unnamed_newcomers >= len(self.missing)
-        )
-        return is_everyone_there and self._is_mostly_unchanged
+        return self._is_everyone_there and self._is_mostly_unchanged
+
+    @property
+    def _is_everyone_there(self) -> bool:
+        """Whether each missing subject seems to be there under a new code."""
+        have_lookalikes = self.lookalikes.issuperset(self.missing)
+        return have_lookalikes and self._unnamed_newcomers >= len(self.missing)
 
     @cached_property
     def _unnamed_newcomers(self) -> int:
-        """How many could be a missing subject, since an edit changes a code made from answers."""
+        """How many newcomers could be a missing subject under a new code.
+
+        A code made from answers changes when an answer is edited. And where older rules stored a
+        number for a name, the same person now gets a personal code.
+        """
         was_numbered = self.old.is_older and not any(map(is_personal, self.old.people))
         return sum(
             is_anonymous(subject) or (was_numbered and is_personal(subject))
@@ -180,18 +211,33 @@ class Succession:
 
     @property
     def _looks_like_other_data(self) -> bool:
-        """What was saved over a file may be other questions, other people, or only the latest."""
-        has_other_questions = self.unanswered >= TELLING and 2 * self.unanswered > self.old.answers
+        """Whether the batch's own file was overwritten with other questions or other people."""
+        return (
+            self._has_other_questions
+            or self._has_only_later_people
+            or are_another_wave(self.kind, [self])
+        )
+
+    @property
+    def _has_other_questions(self) -> bool:
+        return self.unanswered >= ENOUGH_ANSWERS and 2 * self.unanswered > self.old.answers
+
+    @property
+    def _has_only_later_people(self) -> bool:
+        """Whether people came while over a tenth left, as in a download of the latest responses."""
         gone = len(self.missing) - len(self.lookalikes)
         has_newcomers = len(self.newcomers) > len(self.lookalikes)
-        has_moved_on = has_newcomers and gone > max(_SLIPS, len(self.old.people) / 10)
-        return has_other_questions or has_moved_on or are_another_wave(self.kind, [self])
+        return has_newcomers and gone > max(_SLIPS, len(self.old.people) / 10)
 
     def heirs(self, subject: str) -> list[tuple[Roster, str]] | None:
-        """Where an excluded subject now stands, and under which name; None if that is unclear."""
+        """The new batches that hold a stored subject, each with the subject's id or code there.
+
+        The list is empty if the subject is gone. None means that it is unclear.
+        """
         holders = [match for match in self.matches if subject in match.successors]
         if not holders:
-            return None if subject in self.lookalikes or self._unnamed_newcomers else []
+            may_have_new_code = subject in self.lookalikes or self._unnamed_newcomers > 0
+            return None if may_have_new_code else []
         if not all(match.is_certain(subject) for match in holders):
             return None
         return [(match.new, match.successors[subject]) for match in holders]
