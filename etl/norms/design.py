@@ -1,7 +1,7 @@
 """Chooses the pairs of Experiment 2, and stores the choice.
 
 Nobody can tell whether a design's sheets have been handed out, so a stored design is never drawn
-again. It only grows, by the pairs that late subjects bring to two recollections.
+again. It can only grow: when late subjects bring a pair to two recollections, that pair is added.
 """
 
 import itertools
@@ -16,7 +16,10 @@ from kotokura.etl.norms.batch import PAIR
 from kotokura.etl.norms.settings import Design
 from kotokura.etl.norms.studies import store_words
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
+from kotokura.warehouse.advice import help_for, option
 from kotokura.warehouse.steps import Input
+
+_WORDS = ("stimulus_key", "target_key")
 
 
 def choose_pairs(
@@ -24,18 +27,39 @@ def choose_pairs(
 ) -> list[Outcome]:
     """The parts of the design whose pairs go on the sheets.
 
-    `append` gives only the last addition, if there is one. Otherwise it is all parts, and
-    adding one takes `replace` and that nobody has judged yet.
+    A design's parts are its first draw and its later additions. With `append`, only the last
+    addition is returned, if there is one. Otherwise all parts are returned, and pairs can be added
+    only with `replace`, and only before anyone has judged the design's pairs.
     """
     name = f"{study}/{relation}"
     parts = _stored_parts(warehouse, name)
     if not parts:
-        # Its only input is the study, so it outlives the batches: people judge these very pairs.
+        # People judge these very pairs, so the design must stay when a batch is dropped. That is
+        # why its only input is the study.
         step = Step("design", name, (), design, (Input("study", study),))
         return [warehouse.run(step, partial(_draw, warehouse, study, relation, design))]
     if not append:
         _check_settings(warehouse, name, design)
-    lacking = warehouse.query(
+    lacking = _lacking_pairs(warehouse, study, relation)
+    if len(lacking):
+        may_grow = append or (replace and not _is_judged(warehouse, study, relation))
+        if not may_grow:
+            raise KotokuraError(
+                f"The design {name} lacks {len(lacking):,} pairs that late subjects have brought to"
+                f" two recollections. Add {option(append=True)} for sheets of only those. Sheets"
+                " that were handed out stay valid."
+            )
+        step = Step("design", _addition_name(warehouse, name), inputs=(Input("design", name),))
+        parts.append(warehouse.run(step, partial(_extend, warehouse, study, lacking)))
+    if append:
+        additions = parts[1:]
+        return additions[-1:]
+    return parts
+
+
+def _lacking_pairs(warehouse: Warehouse, study: str, relation: str) -> pl.DataFrame:
+    """The pairs that were recollected twice or more, but are not in the design."""
+    return warehouse.query(
         "SELECT study, relation, stimulus_key, target_key, 'repeated' AS stratum,"
         " 1.0 AS inclusion_probability FROM recollection_weights"
         " ANTI JOIN pair_design USING (study, relation, stimulus_key, target_key)"
@@ -43,18 +67,12 @@ def choose_pairs(
         " WHERE study = ? AND relation = ? AND weight > 1 ORDER BY ALL",
         [study, relation],
     )
-    if len(lacking):
-        if not append and (not replace or _is_judged(warehouse, study, relation)):
-            raise KotokuraError(
-                f"The design {name} lacks {len(lacking):,} pairs that late subjects have brought to"
-                " two recollections. Add --append for sheets of only those. Sheets that were handed"
-                " out stay valid."
-            )
-        names = (f"{name}/{number}" for number in itertools.count(2))
-        free = next(each for each in names if not warehouse.find("design", each))
-        step = Step("design", free, inputs=(Input("design", name),))
-        parts.append(warehouse.run(step, partial(_extend, warehouse, study, lacking)))
-    return parts[1:][-1:] if append else parts
+
+
+def _addition_name(warehouse: Warehouse, name: str) -> str:
+    """The first free name of NAME/2, NAME/3 and so on."""
+    names = (f"{name}/{number}" for number in itertools.count(2))
+    return next(each for each in names if not warehouse.find("design", each))
 
 
 def _stored_parts(warehouse: Warehouse, name: str) -> list[Outcome]:
@@ -84,11 +102,12 @@ def _check_settings(warehouse: Warehouse, name: str, design: Design) -> None:
     )
     stored = Design(**json.loads(settings))
     if stored != design:
+        options = option(once=stored.once, controls=stored.controls, seed=stored.seed)
         raise KotokuraError(
-            f"The design {name} was drawn with --once {stored.once} --controls {stored.controls}"
-            f" --seed {stored.seed}. It is never drawn again, since sheets that are out would lose"
-            " their controls. Give those options for its sheets, or --append for sheets of only the"
-            " pairs that it lacks. If no sheet is out, see `kotokura sheets relevancy --help`."
+            f"The design {name} was drawn with {options}. It is never drawn again, since sheets"
+            " that are out would lose their controls. Give those options for its sheets, or"
+            f" {option(append=True)} for sheets of only the pairs that it lacks. If no sheet is"
+            f" out, see {help_for('sheets relevancy')}."
         )
 
 
@@ -99,7 +118,10 @@ def _extend(warehouse: Warehouse, study: str, pairs: pl.DataFrame, step_id: int)
 
 
 def _keep_spellings(warehouse: Warehouse, step_id: int, study: str) -> None:
-    """Of the words on the sheets alone: all others go with the subjects who wrote them."""
+    """Stores the spellings of the words on the sheets with the design.
+
+    Other words are not copied, so that they are erased with the batch that has them.
+    """
     words = warehouse.query(
         "SELECT word FROM study_words WHERE study = ? AND match_key IN"
         " (SELECT unnest([stimulus_key, target_key]) FROM design_pairs WHERE step_id = ?)",
@@ -117,31 +139,31 @@ def _draw(
         " WHERE study = ? AND relation = ? AND weight > 0",
         [study, relation],
     )
-    # A group goes by its first spelling, so that the draw is the same whichever is its word.
-    firsts = dict(
+    # During the draw, a group of spellings is named by the one that sorts first. So the draw does
+    # not depend on which spelling the user chose as the group's word.
+    first_of_word = dict(
         warehouse.rows(
             "SELECT word_key, min(match_key) FROM spelling_groups WHERE study = ? GROUP BY ALL",
             [study],
         )
     )
-    keys, words = pl.col(PAIR[1:]), {first: word for word, first in firsts.items()}
-    recalled = recalled.with_columns(keys.replace(firsts)).sort(PAIR)
+    word_of_first = {first: word for word, first in first_of_word.items()}
+    recalled = recalled.with_columns(pl.col(_WORDS).replace(first_of_word)).sort(PAIR)
     random = np.random.default_rng(design.seed)
-    repeated, once = (
-        recalled.filter(test) for test in (pl.col("weight") > 1, pl.col("weight") == 1)
-    )
+    repeated = recalled.filter(pl.col("weight") > 1)
+    once = recalled.filter(pl.col("weight") == 1)
     sample = once[random.permutation(len(once))[: design.once]]
-    controls, possible = _controls(recalled, design.controls, random)
+    controls, possible_controls = _controls(recalled, design.controls, random)
     strata = {
         "repeated": (repeated, len(repeated)),
         "once": (sample, len(once)),
-        "control": (controls, possible),
+        "control": (controls, possible_controls),
     }
-    for stratum, (pairs, among) in strata.items():
+    for stratum, (pairs, population) in strata.items():
         chosen = pairs.select("study", *PAIR).with_columns(
-            keys.replace(words),
+            pl.col(_WORDS).replace(word_of_first),
             stratum=pl.lit(stratum),
-            inclusion_probability=len(pairs) / max(among, 1),
+            inclusion_probability=len(pairs) / max(population, 1),
         )
         warehouse.insert("design_pairs", step_id, chosen)
     _keep_spellings(warehouse, step_id, study)
@@ -154,16 +176,20 @@ def _draw(
 def _controls(
     recalled: pl.DataFrame, count: int, random: np.random.Generator
 ) -> tuple[pl.DataFrame, int]:
-    """Stimuli with answers that nobody gave for them; and how many such pairs there are."""
-    stimuli, answers = (recalled[each].unique().sort() for each in PAIR[1:])
-    itself = stimuli.filter(stimuli.is_in(answers.implode()))
-    barred = pl.concat(
-        [recalled.select(PAIR[1:]), pl.DataFrame(dict.fromkeys(PAIR[1:], itself))]
-    ).unique()
-    cells = len(stimuli) * len(answers)
+    """Draws control pairs: a stimulus with a target that was given only for other stimuli.
+
+    Returns the pairs, and the number of possible control pairs.
+    """
+    stimuli = recalled["stimulus_key"].unique().sort()
+    targets = recalled["target_key"].unique().sort()
+    in_both = stimuli.filter(stimuli.is_in(targets.implode()))
+    self_pairs = pl.DataFrame({"stimulus_key": in_both, "target_key": in_both})
+    barred = pl.concat([recalled.select(_WORDS), self_pairs]).unique()
+    # Each number stands for a cell in the grid of stimuli and targets. Enough cells are drawn that
+    # `count` remain even if every barred pair is among them.
+    cells = len(stimuli) * len(targets)
     drawn = random.choice(cells, min(cells, count + len(barred)), replace=False)
-    pairs = pl.DataFrame([stimuli[drawn // len(answers)], answers[drawn % len(answers)]])
-    chosen = pairs.join(barred, PAIR[1:], "anti", maintain_order="left").head(count)
-    return recalled.select("study", "relation").head(1).join(chosen, how="cross"), cells - len(
-        barred
-    )
+    pairs = pl.DataFrame([stimuli[drawn // len(targets)], targets[drawn % len(targets)]])
+    chosen = pairs.join(barred, on=_WORDS, how="anti", maintain_order="left").head(count)
+    study_and_relation = recalled.select("study", "relation").head(1)
+    return study_and_relation.join(chosen, how="cross"), cells - len(barred)

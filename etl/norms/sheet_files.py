@@ -1,4 +1,4 @@
-"""Saves sheets so that they load back, and never in place of one that may be filled in."""
+"""Saves sheets in a form that can be loaded again. It never overwrites a sheet that differs."""
 
 import csv
 import filecmp
@@ -8,29 +8,39 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
-from kotokura.etl.norms.settings import Language, SheetSettings
+from kotokura.etl.norms.settings import Language, SheetSettings, WeightKind
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, formulas
+from kotokura.warehouse.advice import option_name
 from kotokura.warehouse.drafts import Drafts
 from kotokura.warehouse.errors import counted
 
 
-def wording(
-    language: Language, task: str, relations: Sequence[str]
-) -> tuple[list[str], dict[str, str]]:
-    """The instructions, and the header for each role."""
+def instructions_for(language: Language, kind: WeightKind, relations: Sequence[str]) -> list[str]:
+    """The lines at the top of a sheet: the task, and then what each known relation means."""
+    wording = _wording(language)
+    meanings = wording["asks"]
+    explained = [f"{each}: {meanings[each]}" for each in relations if each in meanings]
+    return [*wording.get(kind, []), *explained]
+
+
+def headers_for(language: Language) -> dict[str, str]:
+    """The header for each role of a column."""
+    return dict(_wording(language)["headers"])
+
+
+def _wording(language: Language) -> dict[str, Any]:
     source = (files(__package__) / "instructions.toml").read_text(encoding="utf-8")
-    words = tomllib.loads(source)[language]
-    meanings = [f"{each}: {words['asks'][each]}" for each in relations if each in words["asks"]]
-    return [*words.get(task, []), *meanings], words["headers"]
+    return dict(tomllib.loads(source)[language])
 
 
 @contextmanager
 def saving(to: Path) -> Iterator["Sheets"]:
-    """The sheets that are added appear at the end, all or none."""
+    """The files appear when the block ends. After an error, none of them does."""
     to = to.expanduser()
     with Drafts(to.parent if _is_one_file(to) else to) as drafts:
         yield Sheets(to, drafts)
@@ -55,7 +65,7 @@ class Sheets:
         settings: SheetSettings,
         progress: Progress = silent,
     ) -> str:
-        """Returns a note."""
+        """Writes the sheets as drafts, and returns a note for the user."""
         to = self.to
         if _is_one_file(to):
             planned = {to: pl.concat(sheets.values())}
@@ -67,11 +77,12 @@ class Sheets:
             _write(draft, path.suffix.lower(), instructions, rows)
             if path.exists() and not filecmp.cmp(path, draft, shallow=False):
                 raise KotokuraError(
-                    f"{path} is there already, and may hold answers. Choose another --to."
+                    f"{path} is there already, and may hold answers. Choose another"
+                    f" {option_name('to')}."
                 )
-        return (
-            f"Wrote {to}." if to in planned else f"Wrote {counted(len(planned), 'sheet')} to {to}."
-        )
+        if _is_one_file(to):
+            return f"Wrote {to}."
+        return f"Wrote {counted(len(planned), 'sheet')} to {to}."
 
 
 def _write(path: Path, suffix: str, instructions: Iterable[str], rows: pl.DataFrame) -> None:
@@ -81,6 +92,7 @@ def _write(path: Path, suffix: str, instructions: Iterable[str], rows: pl.DataFr
         with Workbook(path) as book:
             book.table("sheet", rows.columns, rows.iter_rows(), list(instructions), as_text=True)
         return
+    # A leading apostrophe stops a spreadsheet from reading a word as a formula.
     guarded = rows.with_columns(pl.col(pl.String).str.replace(formulas.NEEDS_GUARD, "'$1"))
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         padding = [""] * (rows.width - 1)
