@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from kotokura.etl.norms.spelling_rules import DROP, Effect, Rules
+from kotokura.etl.norms.spelling_rules import DROP, Effect, Rule, Rules
 from kotokura.warehouse import Warehouse
+from kotokura.warehouse.advice import help_for
 from kotokura.warehouse.errors import counted, listed
 
 _LISTED = 30
@@ -26,7 +27,7 @@ _DESIGNED = """
 
 @dataclass(frozen=True)
 class Uses:
-    """A study's match keys. Targets are `recollected`, or `shown` to judges, or both."""
+    """The match keys that a study uses. A target is `recollected`, `shown` to judges, or both."""
 
     stimuli: frozenset[str]
     recollected: frozenset[str]
@@ -34,24 +35,31 @@ class Uses:
 
     @classmethod
     def of(cls, warehouse: Warehouse, study: str) -> Self:
-        queries = (
-            "SELECT stimulus_key FROM study_stimuli WHERE study = $1",
-            _RECOLLECTED,
-            f"SELECT DISTINCT target_key FROM ({_JUDGED} UNION {_DESIGNED})",
+        def keys(query: str) -> frozenset[str]:
+            return frozenset(warehouse.column(query, [study]))
+
+        return cls(
+            stimuli=keys("SELECT stimulus_key FROM study_stimuli WHERE study = $1"),
+            recollected=keys(_RECOLLECTED),
+            shown=keys(f"SELECT DISTINCT target_key FROM ({_JUDGED} UNION {_DESIGNED})"),
         )
-        return cls(*(frozenset(warehouse.column(query, [study])) for query in queries))
 
     @property
     def all(self) -> frozenset[str]:
         return self.stimuli | self.recollected | self.shown
 
     def merged(self, effect: Effect) -> "Uses":
-        kinds = (self.stimuli, self.recollected, self.shown)
-        return Uses(*(frozenset(map(effect.word_of, keys)) for keys in kinds))
+        """The same, with each variant replaced by the word that it counts as."""
+        return Uses(
+            stimuli=frozenset(map(effect.word_of, self.stimuli)),
+            recollected=frozenset(map(effect.word_of, self.recollected)),
+            shown=frozenset(map(effect.word_of, self.shown)),
+        )
 
 
 def summary(effect: Effect) -> str:
-    spellings, words = len(effect.words), len(set(effect.words.values()))
+    spellings = len(effect.words)
+    words = len(set(effect.words.values()))
     verb = "counts" if spellings == 1 else "count"
     line = f"{counted(spellings, 'spelling')} {verb} as {counted(words, 'word')}."
     if dropped := sum(not parts for parts in effect.parts.values()):
@@ -62,6 +70,7 @@ def summary(effect: Effect) -> str:
 
 
 def on_changes(stored: Rules, typed: Rules, rules: Rules) -> Iterator[str]:
+    """`stored` are the earlier rules, `typed` the file's, and `rules` those that now hold."""
     ended = [
         str(rule)
         for key, rule in stored.items()
@@ -73,61 +82,80 @@ def on_changes(stored: Rules, typed: Rules, rules: Rules) -> Iterator[str]:
 
 
 def on_words(rules: Rules, effect: Effect, uses: Uses) -> Iterator[str]:
-    """On the rules of the file that is being loaded."""
+    """Notes on the rules of the file that is being loaded."""
     new = [rule for rule in rules.values() if rule.line is not None]
-    written, words = uses.all, uses.merged(effect)
-    known = written | words.all | {part for parts in effect.parts.values() for part in parts}
+    merges = [rule for rule in new if rule.is_merge]
+    splits_and_drops = [rule for rule in new if not rule.is_merge]
+    written = uses.all
+    merged = uses.merged(effect)
+    known = written | merged.all | {part for parts in effect.parts.values() for part in parts}
     yield from _listing(
         "Rules for a variant that the study lacks, kept for later batches, lexicons and models",
         [f"{rule.variant} (line {rule.line})" for rule in new if rule.key not in known],
     )
-    for is_merge, what, advice in (
-        (True, "Words", f" If you meant to drop a target, write {DROP}; to split one, 犬 + 魚."),
-        (False, "Parts", ""),
-    ):
-        unwritten = [
-            word
-            for rule in new
-            for word, key in zip(rule.words, rule.word_keys, strict=True)
-            if rule.is_merge == is_merge and key not in written and key not in rules
-        ]
-        yield from _listing(
-            f"{what} that are new to the study", list(dict.fromkeys(unwritten)), advice
-        )
+    written_or_variant = written.union(rules)
+    yield from _listing(
+        "Words that are new to the study",
+        _new_words(merges, written_or_variant),
+        advice=f" If you meant to drop a target, write {DROP}; to split one, 犬 + 魚.",
+    )
+    yield from _listing(
+        "Parts that are new to the study", _new_words(splits_and_drops, written_or_variant)
+    )
     yield from _listing(
         "Dropped or split as targets, but still stimuli",
-        [rule.variant for rule in new if not rule.is_merge and rule.key in words.stimuli],
+        [rule.variant for rule in splits_and_drops if rule.key in merged.stimuli],
     )
-    spellings = defaultdict(list)
+    yield from _listing("Stimuli that count as one", _merged_stimuli(effect, uses))
+
+
+def _new_words(rules: Sequence[Rule], known_keys: frozenset[str]) -> list[str]:
+    """The words that the rules lead to and that are not known, each listed once."""
+    words = [
+        word
+        for rule in rules
+        for word, key in zip(rule.words, rule.word_keys, strict=True)
+        if key not in known_keys
+    ]
+    return list(dict.fromkeys(words))
+
+
+def _merged_stimuli(effect: Effect, uses: Uses) -> list[str]:
+    """Such as `いぬ = 犬`, for each group of stimuli that now count as one word."""
+    groups = defaultdict(list)
     for key in sorted(uses.stimuli):
-        spellings[effect.word_of(key)].append(key)
-    yield from _listing(
-        "Stimuli that count as one", [" = ".join(each) for each in spellings.values() if each[1:]]
-    )
+        groups[effect.word_of(key)].append(key)
+    return [" = ".join(group) for group in groups.values() if len(group) > 1]
 
 
 def on_pairs(warehouse: Warehouse, study: str) -> Iterator[str]:
-    """Once the rules are stored."""
+    """Notes on the pairs that the rules affect. The rules must be stored already."""
 
     def count(query: str) -> int:
         return int(warehouse.value(query, [study]))
 
-    if judged := count(
+    unjudged = count(
         f"WITH pairs AS ({_JUDGED}) SELECT (SELECT count(*) FROM pairs) - count(*)"
         " FROM as_judged('pairs')"
-    ):
-        yield f"Judged pairs that no longer count, as their target is dropped or split: {judged:,}."
-    if itself := count(
+    )
+    if unjudged:
+        yield (
+            f"Judged pairs that no longer count, as their target is dropped or split: {unjudged:,}."
+        )
+    self_pairs = count(
         "SELECT count(*) FROM (FROM recollection_weights UNION ALL FROM relevancy_weights)"
         " JOIN self_pairs USING (study, stimulus_key, target_key) WHERE study = $1"
-    ):
-        yield f"Pairs of a word with its own spelling, which are never gold: {itself:,}."
-    if designed := count(
+    )
+    if self_pairs:
+        yield f"Pairs of a word with its own spelling, which are never gold: {self_pairs:,}."
+    lost_from_design = count(
         f"SELECT (SELECT count(*) FROM ({_DESIGNED})) - count(*) FROM pair_design WHERE study = $1"
-    ):
+    )
+    if lost_from_design:
         yield (
-            f"Pairs of the design that merge or no longer count: {designed:,}. Sheets stay as they"
-            " were drawn. If none is out, see `kotokura sheets relevancy --help` for a new draw."
+            f"Pairs of the design that merge or no longer count: {lost_from_design:,}. Sheets stay"
+            f" as they were drawn. If none is out, see {help_for('sheets relevancy')} for a new"
+            " draw."
         )
 
 

@@ -1,6 +1,7 @@
 """Loads a study's table of spellings. What subjects wrote stays as it is.
 
-A study has one such step. Adding rules stores all of them again, so none depends on a file.
+A study has one step for all its rules. When rules are added, the earlier ones are copied from the
+warehouse into the new step, so their files are not needed again.
 """
 
 from collections.abc import Iterator
@@ -27,6 +28,7 @@ from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse, reuse
+from kotokura.warehouse.advice import option
 from kotokura.warehouse.steps import Input
 
 
@@ -42,9 +44,11 @@ def load_spellings(
     """`append` keeps the stored rules that the file does not change, and `replace` keeps none."""
     find_study(warehouse, study)
     path = files.one_file(path)
-    table, uses = Table(path, settings, roles.SPELLINGS), Uses.of(warehouse, study)
-    typed, stored = read_rules(table, uses.all), _stored_rules(warehouse, study)
-    combined = stored | typed if append else typed
+    table = Table(path, settings, roles.SPELLINGS)
+    uses = Uses.of(warehouse, study)
+    typed = read_rules(table, uses.all)
+    stored = _stored_rules(warehouse, study)
+    combined = (stored | typed) if append else typed
     rules = {key: rule for key, rule in combined.items() if not rule.is_undoing}
     effect = effect_of(rules, table)
     old_id = warehouse.find("spellings", study)
@@ -53,18 +57,19 @@ def load_spellings(
     step = Step("spellings", study, sources, settings, inputs, versions.loading("spellings"))
 
     if old_id is not None:
-        made_by = warehouse.value("SELECT versions FROM steps WHERE step_id = ?", [old_id])
-        doubt = None if reuse.rules_in(made_by) == step.rules else reuse.OLDER_RULES
+        doubt = _doubt_about(warehouse, old_id, step)
         if append or replace:
-            is_reused = _meanings(rules) == _meanings(stored) and not (replace and doubt)
+            must_store_again = replace and doubt is not None
+            is_reused = _meanings(rules) == _meanings(stored) and not must_store_again
         else:
             is_reused = _adds_nothing(typed, stored) or effect == effect_of(stored, table)
         if is_reused:
             return Outcome(old_id, str(step), reused=True, doubt=doubt)
         if not (append or replace):
             raise KotokuraError(
-                f"The study {study} has spellings already. Add --append to add the rules of"
-                f" {path.name} to them, or --replace to keep only those of {path.name}."
+                f"The study {study} has spellings already. Add {option(append=True)} to add the"
+                f" rules of {path.name} to them, or {option(replace=True)} to keep only those of"
+                f" {path.name}."
             )
     _refuse_meaningless(table, rules, effect, uses)
 
@@ -76,12 +81,18 @@ def load_spellings(
         yield from spelling_remarks.on_words(rules, effect, uses)
 
     with warehouse.transaction():
-        # The old step goes last, so that rankings stay if the groups are still the same.
+        # The old step is dropped last, so that rankings stay if the spelling groups are the same.
         outcome = warehouse.store(step, work)
         dropped = warehouse.drop([] if old_id is None else [old_id])
         notes = (*outcome.notes, *spelling_remarks.on_pairs(warehouse, study))
     results = tuple(label for label in dropped if label != str(step))
     return changed(outcome, notes=notes, dropped=results)
+
+
+def _doubt_about(warehouse: Warehouse, old_id: int, step: Step) -> str | None:
+    """Why the stored step may differ from what `step` would store, even for the same file."""
+    made_by = warehouse.value("SELECT versions FROM steps WHERE step_id = ?", [old_id])
+    return None if reuse.rules_in(made_by) == step.rules else reuse.OLDER_RULES
 
 
 def _stored_rules(warehouse: Warehouse, study: str) -> dict[str, Rule]:
@@ -95,11 +106,13 @@ def _meanings(rules: Rules) -> dict[str, tuple[str, ...]]:
 
 
 def _adds_nothing(typed: Rules, stored: Rules) -> bool:
+    """Whether every typed rule holds already. A word with no stored rule counts as itself."""
     meanings = _meanings(stored)
     return all(rule.word_keys == meanings.get(key, (key,)) for key, rule in typed.items())
 
 
 def _sources(warehouse: Warehouse, earlier_step: int | None, new: Source) -> tuple[Source, ...]:
+    """The files of the earlier step, if there is one, and then the new file."""
     rows = warehouse.rows(
         "SELECT source, digest, path FROM step_sources WHERE step_id = ? ORDER BY rowid",
         [earlier_step],
@@ -109,6 +122,7 @@ def _sources(warehouse: Warehouse, earlier_step: int | None, new: Source) -> tup
 
 
 def _refuse_meaningless(table: Table, rules: Rules, effect: Effect, uses: Uses) -> None:
+    """Refuses a new rule that splits or drops a word to which that cannot apply."""
     words = uses.merged(effect)
     for key, rule in rules.items():
         if rule.is_merge or rule.line is None or key in words.recollected:
@@ -135,7 +149,10 @@ def _store(warehouse: Warehouse, step_id: int, study: str, rules: Rules, effect:
     typed = list(rules.values())
     edits: list[tuple[str, str | None]] = []
     for key, parts in effect.parts.items():
-        edits += [(key, part) for part in parts] or [(key, None)]
+        if parts:
+            edits += [(key, part) for part in parts]
+        else:
+            edits.append((key, None))  # A dropped target has one row, with no part.
     insert("spelling_rules", ["variant", "word"], [(rule.variant, rule.cell) for rule in typed])
     insert("spellings", ["variant_key", "word_key"], list(effect.words.items()))
     insert("target_edits", ["target_key", "part_key"], edits)
