@@ -1,4 +1,7 @@
-"""The numbers around a form's header. In `Q3. dog [2]`, 3 counts questions and 2 counts answers."""
+"""Removes the numbers around a form's header.
+
+In `Q3. dog [2]`, 3 is the number of the question, and 2 is the number of the answer.
+"""
 
 import re
 from collections import defaultdict
@@ -8,14 +11,19 @@ from typing import NamedTuple
 from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms.stimuli import Words
 
+# At the start of a header, such as `Q3. `, `問3 ` or `(3) `.
 _OF_QUESTION = re.compile(
     r"^(?:(?:Q|問|質問)\d+(?:[.-]\d+)?[.:)_\s]|\(?\d+(?:[:)]|\.(?!\d)))\s*(?=\S)", re.I
 )
+# At the end of a header, such as `2`, ` [2]`, `_response2` or ` 2つ目`.
 _OF_ANSWER = re.compile(
     r"(?<=\D)(?:[\s_.\-:#(\[]+(?:r|word|response|answer|association|回答|反応語?|連想語?|単語)?\s*)?"
     r"(\d\d?)(?:つ目|語目|個目|番目)?[)\]]?$",
     re.I,
 )
+# An ASCII stem up to this length is a code, as in w1 or id2, and not a stimulus.
+_LONGEST_CODE = 2
+_MOST_ANSWERS = 9
 
 
 class Numbered(NamedTuple):
@@ -35,10 +43,13 @@ def split(header: str) -> Numbered:
 def split_all(
     headers: Mapping[int, str], known: Words | None, *, as_pair: bool
 ) -> dict[int, Numbered]:
-    """A number stays where it belongs to the word, as in mp3. A pair has only one answer."""
-    numbers = defaultdict(list)
+    """Splits each header, but keeps a number that is part of the word, as in mp3.
+
+    With `as_pair`, a header names a pair to judge. That has one answer, so no answer number.
+    """
+    numbers_by_stem = defaultdict(list)
     for stem, number in map(split, headers.values()):
-        numbers[stem].append(1 if number is None else number)
+        numbers_by_stem[stem].append(1 if number is None else number)
 
     def numbered(header: str) -> Numbered:
         if known and match_key(header) in known.stimuli:
@@ -48,18 +59,17 @@ def split_all(
             return Numbered(text)
         parts = split(header)
         if known:
-            counts_answers = match_key(text) not in known.stimuli
+            has_answer_number = match_key(text) not in known.stimuli
         else:
-            counts_answers = text.endswith(("]", ")")) or _is_series(
-                parts.text, numbers[parts.text]
-            )
-        return parts if counts_answers else Numbered(text)
+            numbers = numbers_by_stem[parts.text]
+            has_answer_number = text.endswith(("]", ")")) or _is_series(parts.text, numbers)
+        return parts if has_answer_number else Numbered(text)
 
-    return {at: numbered(header) for at, header in headers.items()}
+    return {place: numbered(header) for place, header in headers.items()}
 
 
 def _is_series(stem: str, numbers: list[int]) -> bool:
     """dog, dog2 and dog3 are answers to one word. w1, w2 and so on are different words."""
-    is_code = stem.isascii() and len(stem) < 3
-    are_counted = sorted(set(numbers)) == list(range(1, max(numbers) + 1))
-    return not is_code and are_counted and len(numbers) > 1 and max(numbers) < 10
+    is_code = stem.isascii() and len(stem) <= _LONGEST_CODE
+    has_no_gaps = sorted(set(numbers)) == list(range(1, max(numbers) + 1))
+    return not is_code and has_no_gaps and len(numbers) > 1 and max(numbers) <= _MOST_ANSWERS
