@@ -8,7 +8,7 @@ import polars as pl
 
 from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import WeightKind
-from kotokura.etl.norms.studies import find_study
+from kotokura.etl.norms.studies import check_kind, find_study
 from kotokura.etl.norms.subjects import Codes, is_personal
 from kotokura.etl.norms.succession import Succession
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse, catalogue
@@ -183,6 +183,7 @@ def inherited(
     If a person known by name is excluded in all their earlier batches, they are also excluded in
     each of the `added` batches.
     """
+    check_kind(kind)
     reasons = _stored_reasons(warehouse, earlier)
     replaced = {each.old: each for each in successions}
 

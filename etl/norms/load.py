@@ -39,6 +39,7 @@ def load_norms(
 
     `Choices` explains `append`, `replace` and `new_subjects`.
     """
+    studies.check_kind(kind)
     found = files_to_read(paths, settings)
     outcomes = []
     blank: dict[Path, NoAnswersError] = {}

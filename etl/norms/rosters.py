@@ -15,6 +15,7 @@ import polars as pl
 
 from kotokura.etl.norms.batch import Batch
 from kotokura.etl.norms.settings import WeightKind
+from kotokura.etl.norms.studies import check_kind
 from kotokura.etl.norms.subjects import Codes, is_anonymous, is_personal
 from kotokura.etl.running import rules
 from kotokura.warehouse import Warehouse
@@ -153,6 +154,7 @@ def stored_rosters(
     warehouse: Warehouse, kind: WeightKind, study: str, codes: Codes
 ) -> list[Roster]:
     """The study's batches of this kind, in the order of loading."""
+    check_kind(kind)
     records = warehouse.records(
         "SELECT step_id, batch, out_of, path, step_sources.digest, settings, versions,"
         " has_new_subjects, list(relation) AS relations"

@@ -13,6 +13,7 @@ from typing import Any
 import polars as pl
 
 from kotokura.etl.norms.settings import Language, SheetSettings, WeightKind
+from kotokura.etl.norms.studies import check_kind
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.warehouse import KotokuraError, formulas
 from kotokura.warehouse.advice import option_name
@@ -22,10 +23,11 @@ from kotokura.warehouse.errors import counted
 
 def instructions_for(language: Language, kind: WeightKind, relations: Sequence[str]) -> list[str]:
     """The lines at the top of a sheet: the task, and then what each known relation means."""
+    check_kind(kind)
     wording = _wording(language)
     meanings = wording["asks"]
     explained = [f"{each}: {meanings[each]}" for each in relations if each in meanings]
-    return [*wording.get(kind, []), *explained]
+    return [*wording[kind], *explained]
 
 
 def headers_for(language: Language) -> dict[str, str]:

@@ -21,6 +21,7 @@ def store(
     warehouse: Warehouse, kind: WeightKind, study: str, roster: Roster, batch: Batch, step_id: int
 ) -> Iterator[str]:
     """Fills the step's tables, and yields the notes for the user."""
+    studies.check_kind(kind)
     rows = batch.rows.with_columns(study=pl.lit(study))
     has_subjects = batch.table != "loaded_weights"
     owner = {"batch": pl.lit(roster.name)} if has_subjects else {"weight_kind": pl.lit(kind)}

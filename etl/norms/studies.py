@@ -1,11 +1,21 @@
 """Creates and finds studies, and stores their words."""
 
+from typing import get_args
+
 import polars as pl
 
+from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.tables.keying import first_spellings
 from kotokura.warehouse import KotokuraError, Step, Warehouse
 
 _JAPANESE = "^[ぁ-ゖァ-ー々一-\u9fff]+$"
+
+
+def check_kind(kind: str) -> None:
+    """Python does not enforce `WeightKind`, so a caller can pass a mistyped kind."""
+    kinds = get_args(WeightKind)
+    if kind not in kinds:
+        raise KotokuraError.unknown("kind", kind, kinds)
 
 
 def open_study(warehouse: Warehouse, study: str, is_generated: bool = False) -> int:

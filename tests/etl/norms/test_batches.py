@@ -19,6 +19,14 @@ def test_batches_add_up_and_their_subjects_differ(load):
     }
 
 
+@pytest.mark.parametrize("kind", ["recolection", "Relevancy", "spellings", ""])
+def test_an_unknown_kind_is_refused_before_anything_is_stored(load, warehouse, kind):
+    with pytest.raises(KotokuraError) as refused:
+        load("subject,cue,response,judgment\n1,猫,犬,1\n", kind=kind)
+    assert str(refused.value) == f"There is no kind {kind}. Choose from: recollection, relevancy."
+    assert warehouse.rows("FROM steps") == []
+
+
 def test_the_same_answers_never_count_twice(load):
     once = load(FIRST)
     assert load(FIRST, append=True) == once
