@@ -1,1 +1,1 @@
-"""The one reader for every table that people bring."""
+"""Reads tables in every supported format: delimited text, Markdown, JSON, Parquet and workbooks."""

@@ -1,4 +1,4 @@
-"""Any table file as numbered rows of text cells. No value is interpreted here."""
+"""Reads any table file as numbered rows of text cells. No value is interpreted here."""
 
 import io
 import json
@@ -26,11 +26,14 @@ from kotokura.warehouse import KotokuraError
 
 
 def read_cells(path: Path, settings: TableSettings, *, by_spaces: bool) -> tuple[Grid, str]:
-    """The cells, and the delimiter if there is one."""
+    """The file's cells and its delimiter, which is empty unless the file is delimited text.
+
+    With `by_spaces`, a row is known to have several cells, so a space may be the delimiter.
+    """
     with files.content(path) as content, GridBuilder(path) as grid:
         if content.kind == "document":
             raise KotokuraError(f"{path} is a document, not a table. Save its table as CSV.")
-        stream = _measured(content.stream, path)
+        stream = _within_size_limit(content.stream, path)
         if content.kind == "workbook":
             return _read_workbook(stream, path, settings.sheet, grid), ""
         if content.kind == "parquet":
@@ -41,15 +44,16 @@ def read_cells(path: Path, settings: TableSettings, *, by_spaces: bool) -> tuple
             return _read_json(lines, grid), ""
         table = Delimited(lines, by_spaces=by_spaces)
         for block in table.blocks():
-            grid.add(*block)
+            grid.add(block.lines, block.cells)
         return grid.finish(lines.notes + table.skipped_notes), table.dialect.delimiter
 
 
-def _measured(stream: BinaryIO, path: Path) -> BinaryIO:
-    """A file with too many bytes is refused before any row is read."""
+def _within_size_limit(stream: BinaryIO, path: Path) -> BinaryIO:
+    """Refuses a file with too many bytes before any row is read. Returns a seekable stream."""
     if not stream.seekable():
         stream = io.BytesIO(stream.read(limits.TABLE_BYTES + 1))
-    check_bytes(path, stream.seek(0, io.SEEK_END))
+    size = stream.seek(0, io.SEEK_END)
+    check_bytes(path, size)
     stream.seek(0)
     return stream
 
@@ -60,25 +64,26 @@ def _read_workbook(stream: BinaryIO, path: Path, sheet: str | None, grid: GridBu
     cells, notes = read_sheet(stream, str(path), sheet)
     frame = pl.DataFrame(cells)
     check_shape(path, frame.height, frame.width)
-    rows = CELLS_PER_BLOCK // frame.width
-    for first in range(0, frame.height, rows):
-        grid.add_columns(first + 1, frame.slice(first, rows))
+    rows_per_block = CELLS_PER_BLOCK // frame.width
+    for first in range(0, frame.height, rows_per_block):
+        grid.add_columns(first + 1, frame.slice(first, rows_per_block))
     return grid.finish(notes)
 
 
 def _read_json(lines: Lines, grid: GridBuilder) -> Grid:
-    """The keys are the header, on line 1, and each object is the next line."""
+    """The keys become the header, on line 1. The objects count as lines 2, 3 and so on."""
     places: dict[str, int] = {}
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         for line, (_, record) in enumerate(records(lines), 2):
             for key in record:
                 places.setdefault(key, len(places))
-            yield line, [_json_cell(record.get(key)) for key in places] or [""]
+            cells = [_json_cell(record.get(key)) for key in places]
+            yield line, cells or [""]  # The grid needs at least one cell in a row.
 
     try:
         for block in blocks_of(rows()):
-            grid.add(*block)
+            grid.add(block.lines, block.cells)
         grid.add_header(list(places) or [""])
     except UnicodeEncodeError as error:
         raise KotokuraError(f"{lines.name} holds half a character: {error.object!r:.60}") from error

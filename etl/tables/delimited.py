@@ -1,4 +1,4 @@
-"""Text with commas, tabs, semicolons or spaces between its cells, read a block at a time."""
+"""Reads text with commas, tabs, semicolons or spaces between its cells, a block at a time."""
 
 import csv
 from collections.abc import Iterator
@@ -17,79 +17,96 @@ from kotokura.etl.tables.grid import QUOTED_NA, Block, blocks_of, long_row
 from kotokura.etl.tables.markdown import pipe_rows
 from kotokura.warehouse import KotokuraError
 
-_BLOCK = 1_000_000
-# Where a quotation mark may be just a character, the search for its mate ends after so many rows.
+_CHARACTERS_PER_BLOCK = 1_000_000
+# Between tabs or spaces, a quotation mark may be an ordinary character. There, the search for the
+# closing mark ends after this many rows.
 _ROWS_SEARCHED = 1000
-_LINES_NAMED = 5
+_MOST_LINES_LISTED = 5
 
 
 class Delimited:
-    """`is_prose` if the cells are documents: they stay as typed, and may begin like comments."""
+    """A text table that is being read.
+
+    With `is_prose`, the cells are documents. They stay as typed, and may begin like comments.
+    """
 
     def __init__(self, source: Lines, *, by_spaces: bool = False, is_prose: bool = False) -> None:
         csv.field_size_limit(limits.CHARACTERS)
-        self.source, self.is_prose = source, is_prose
-        self._start = source.block(_BLOCK)
-        self.dialect = dialect_of(self._start, by_spaces=by_spaces)
-        self._skipped = 0
+        self.source = source
+        self.is_prose = is_prose
+        self._first_text = source.block(_CHARACTERS_PER_BLOCK)
+        self.dialect = dialect_of(self._first_text, by_spaces=by_spaces)
+        self._skipped_count = 0
         self._first_skipped: list[int] = []
 
     def blocks(self) -> Iterator[Block]:
-        """The rows of all lines but empty ones, comments and fences."""
-        text, first = self._start, 1
+        """All rows, without empty lines, comments and code fences."""
+        text = self._first_text
         if self.dialect.is_markdown:
             lines = chain(text.lstrip("\ufeff").removesuffix("\n").split("\n"), self.source)
             yield from blocks_of(pipe_rows(lines, self.source.name, self.skip))
             return
+        first_line = 1
         if self.dialect.is_stated:
-            text, first = text.partition("\n")[2], 2
+            _, _, text = text.partition("\n")
+            first_line = 2
         is_top = True
         while text:
-            block = _Block(text, first, self)
+            block = _TextBlock(text, first_line, self)
             yield block.rows(is_top=is_top)
-            first, is_top = first + block.size, False
-            text = block.unused() + self.source.block(_BLOCK)
+            is_top = False
+            first_line += block.line_count
+            text = block.unused_text() + self.source.block(_CHARACTERS_PER_BLOCK)
 
     def skip(self, line: int) -> None:
-        self._skipped += 1
-        if self._skipped <= _LINES_NAMED:
+        """Records a skipped line for `skipped_notes`."""
+        self._skipped_count += 1
+        if self._skipped_count <= _MOST_LINES_LISTED:
             self._first_skipped.append(line)
 
     @property
     def skipped_notes(self) -> list[str]:
-        if not self._skipped:
+        if not self._skipped_count:
             return []
         lines = ", ".join(map(str, self._first_skipped))
-        if self._skipped > _LINES_NAMED:
-            lines += f" and {self._skipped - _LINES_NAMED:,} more"
+        if self._skipped_count > _MOST_LINES_LISTED:
+            lines += f" and {self._skipped_count - _MOST_LINES_LISTED:,} more"
         name = PurePath(self.source.name).name
         return [f"Skipped as comments or Markdown in {name}: line {lines}."]
 
 
 def _needless_quotes(delimiter: str) -> str:
-    """Matches a line that means the same without its quotation marks, as most of R's do."""
+    """A pattern for a line that means the same without its quotation marks, such as `"a","b",1`.
+
+    Most lines that R writes are like that.
+    """
     cell = f'(?:"[^"{delimiter}]*"|[^" {delimiter}][^"{delimiter}]*)'
     if delimiter != " ":
         cell += "?"
     return f"^{cell}(?:[{delimiter}]{cell})*$"
 
 
-class _Block:
-    """Whole lines, split in one go. Only rows whose quotation marks matter need a parser.
+class _TextBlock:
+    """A run of whole lines. An `index` is a position among them, from 0.
 
-    Such a row may run past the block. `size` is how many lines the block's rows take.
+    Most lines are split all at once by Arrow. Only a row whose quotation marks matter goes through
+    the slower CSV parser. Such a row may continue past the end of the block, so `line_count` may
+    grow when `rows` is called.
     """
 
-    def __init__(self, text: str, first: int, table: Delimited) -> None:
-        self._first, self._table = first, table
+    def __init__(self, text: str, first_line: int, table: Delimited) -> None:
+        self._first_line = first_line
+        self._table = table
         self._delimiter = table.dialect.delimiter
-        self._lines = self._split(text)
+        self._allows_bare_quotes = self._delimiter in ("\t", " ")
+        self._lines = self._split_lines(text)
         self._has_quotes = '"' in text
         self._may_have_remarks = any(sign[0] in text for sign in REMARK_SIGNS)
-        self._texts: list[str] = []
-        self.size = len(self._lines)
+        # The lines as Python strings, and any that were read past the block. Filled on demand.
+        self._parser_lines: list[str] = []
+        self.line_count = len(self._lines)
 
-    def _split(self, text: str) -> pa.Array:
+    def _split_lines(self, text: str) -> pa.Array:
         if not self._table.is_prose:
             text = text.replace("\0", "")
         whole = pa.array([text.removesuffix("\n")], pa.large_string())
@@ -100,111 +117,133 @@ class _Block:
             lines = pc.replace_substring_regex(lines, "^\ufeff", "", max_replacements=1)
         return pc.ascii_trim(lines, " ") if self._delimiter == " " else lines
 
-    def unused(self) -> str:
-        """Lines read past the block in search of a closing quotation mark, but not needed."""
-        return "".join(line + "\n" for line in self._texts[self.size :])
+    def unused_text(self) -> str:
+        """The lines that were read in search of a closing quotation mark, but were not needed."""
+        return "".join(line + "\n" for line in self._parser_lines[self.line_count :])
 
     def rows(self, *, is_top: bool) -> Block:
-        lines = self._lines
-        is_plain = pc.binary_length(lines).to_numpy() > 0
+        """`is_top` means that this is the file's first block, which may hold the header."""
+        is_plain = pc.binary_length(self._lines).to_numpy() > 0
         remarks = self._remarks(is_top)
-        starts, parsed, end = [], [], 0
-        for start in sorted(remarks.union(self._hard_lines())):
+        parsed_indices = []
+        parsed_rows = []
+        end = 0
+        for start in sorted(remarks.union(self._lines_to_parse())):
             if start < end:
-                continue
+                continue  # This line is inside a quoted cell of the row before.
             if start in remarks:
-                self._table.skip(self._first + start)
+                self._table.skip(self._first_line + start)
                 end = start + 1
             else:
-                end, cells = self._parsed(start)
-                starts.append(start)
-                parsed.append(cells)
+                end, cells = self._parse_row(start)
+                parsed_indices.append(start)
+                parsed_rows.append(cells)
             is_plain[start:end] = False
-        self.size = max(self.size, end)
-        places, lines = np.flatnonzero(is_plain), lines.filter(is_plain)
+        self.line_count = max(self.line_count, end)
+        indices = np.flatnonzero(is_plain)
+        rows = self._split_cells(self._lines.filter(is_plain))
+        if parsed_rows:
+            indices = np.append(indices, parsed_indices)
+            order = np.argsort(indices, kind="stable")
+            indices = indices[order]
+            rows = pa.concat_arrays([rows, pa.array(parsed_rows, rows.type)]).take(order)
+        return Block(indices + self._first_line, rows)
+
+    def _split_cells(self, plain_lines: pa.Array) -> pa.ListArray:
         if self._has_quotes:
-            lines = pc.replace_substring(lines, '"', "")
-        rows = pc.split_pattern(lines, self._delimiter)
-        if parsed:
-            places = np.append(places, starts)
-            order = np.argsort(places, kind="stable")
-            places = places[order]
-            rows = pa.concat_arrays([rows, pa.array(parsed, rows.type)]).take(order)
-        return Block(places + self._first, rows)
+            plain_lines = pc.replace_substring(plain_lines, '"', "")
+        return pc.split_pattern(plain_lines, self._delimiter)
 
     def _remarks(self, is_top: bool) -> set[int]:
-        """The lines that are comments or fences, unless they turn out to be inside a cell."""
+        """The lines that look like comments or code fences. Some may be inside a quoted cell."""
         if not self._may_have_remarks:
             return set()
         texts = pl.Series(self._lines)
         is_marked = texts.str.contains(f"^(?:{'|'.join(REMARK_SIGNS)})")
         marked = zip(is_marked.arg_true(), texts.filter(is_marked), strict=True)
-        remarks = {at: line for at, line in marked if self._is_remark(line)}
+        remarks = {index for index, line in marked if self._is_remark(line)}
         if is_top and remarks:
             filled = (texts != "").arg_true()
-            first_row = next((at for at in filled if at not in remarks), 0)
-            if self._is_header(remarks.get(first_row - 1, ""), texts[first_row]):
-                del remarks[first_row - 1]
-        return set(remarks)
+            first_row = next((index for index in filled if index not in remarks), 0)
+            above = first_row - 1
+            if above in remarks and self._is_header(texts[above], texts[first_row]):
+                remarks.remove(above)
+        return remarks
 
     def _is_remark(self, line: str) -> bool:
         dialect = self._table.dialect
+        if not dialect.is_remark(line):
+            return False
         if self._table.is_prose:
-            return dialect.is_remark(line) and line.count(self._delimiter) + 1 < dialect.width
-        # Nobody writes a comment with a tab for each column.
-        return dialect.is_remark(line) and not (self._delimiter == "\t" and dialect.fits(line))
+            cells = line.count(self._delimiter) + 1
+            return cells < dialect.width
+        has_a_tab_per_column = self._delimiter == "\t" and dialect.fits(line)
+        return not has_a_tab_per_column
 
     def _is_header(self, remark: str, first_row: str) -> bool:
-        """`# cue,response` is. `# By Sato, in May` is not, unless the rows are spaced like it."""
-        spaced = self._delimiter + " "
-        return self._table.dialect.fits(remark) and (spaced not in remark or spaced in first_row)
+        """Whether the comment above the first row is really the header, as `# cue,response` is.
 
-    def _hard_lines(self) -> list[int]:
+        `# By Sato, in May` is not a header, unless the first row has spaces after commas too.
+        """
+        spaced = self._delimiter + " "
+        is_spaced_like_prose = spaced in remark and spaced not in first_row
+        return self._table.dialect.fits(remark) and not is_spaced_like_prose
+
+    def _lines_to_parse(self) -> list[int]:
+        """The lines whose quotation marks matter, such as `"a,b",c`."""
         if not self._has_quotes:
             return []
         texts = pl.Series(self._lines)
-        is_easy = texts.str.contains(_needless_quotes(self._delimiter))
-        return (texts.str.contains('"', literal=True) & ~is_easy).arg_true().to_list()
+        is_plain = texts.str.contains(_needless_quotes(self._delimiter))
+        return (texts.str.contains('"', literal=True) & ~is_plain).arg_true().to_list()
 
-    def _parsed(self, start: int) -> tuple[int, list[str]]:
-        """The line after the row's last, and its cells."""
-        self._texts = self._texts or self._lines.to_pylist()
+    def _parse_row(self, start: int) -> tuple[int, list[str]]:
+        """Parses the row at `start`. Returns the index of the line after it, and its cells."""
+        if not self._parser_lines:
+            self._parser_lines = self._lines.to_pylist()
         reader = csv.reader(
-            self._from(start), delimiter=self._delimiter, strict=True, skipinitialspace=True
+            self._lines_from(start), delimiter=self._delimiter, strict=True, skipinitialspace=True
         )
         try:
             cells = next(reader)
         except csv.Error:
             cells = None
-        end = start + reader.line_num
-        # With tabs, a quotation mark that does not enclose one cell is just a character.
-        if cells is None or (self._delimiter == "\t" and any("\t" in cell for cell in cells)):
-            if self._delimiter not in "\t ":
-                raise KotokuraError(
-                    f"{self._table.source.name}, line {self._first + start}: a quotation mark is"
-                    " not closed at the end of its cell. Write a quotation mark inside quotes as"
-                    ' "".'
-                )
-            end, cells = start + 1, self._texts[start].split(self._delimiter)
+        if cells is not None and not self._has_quoted_tab(cells):
+            end = start + reader.line_num
+        elif self._allows_bare_quotes:
+            # The quotation marks do not enclose one cell, so they are ordinary characters.
+            end = start + 1
+            cells = self._parser_lines[start].split(self._delimiter)
+        else:
+            raise KotokuraError(
+                f"{self._table.source.name}, line {self._first_line + start}: a quotation mark is"
+                ' not closed at the end of its cell. Write a quotation mark inside quotes as "".'
+            )
         if self._table.is_prose:
             return end, cells
         return end, [cell if cell == QUOTED_NA else cell.replace("\0", "") for cell in cells]
 
-    def _from(self, start: int) -> Iterator[str]:
-        """The lines that a row which begins at `start` may take."""
-        may_be_bare = self._delimiter in "\t "
-        at, size, rows = start, 0, 0
-        while rows < _ROWS_SEARCHED:
-            if at == len(self._texts):
-                if not (text := self._table.source.block(_BLOCK // 16 + 1)):
+    def _has_quoted_tab(self, cells: list[str]) -> bool:
+        return self._delimiter == "\t" and any("\t" in cell for cell in cells)
+
+    def _lines_from(self, start: int) -> Iterator[str]:
+        """The lines from `start` on, for the CSV parser. It reads past the block if need be."""
+        index = start
+        characters = 0
+        rows_searched = 0
+        while rows_searched < _ROWS_SEARCHED:
+            if index == len(self._parser_lines):
+                text = self._table.source.block(_CHARACTERS_PER_BLOCK // 16 + 1)
+                if not text:
                     return
-                self._texts += self._split(text).to_pylist()
-            line = self._texts[at]
-            size += len(line) + 1
-            if size > limits.CHARACTERS + 1:
-                if may_be_bare and rows > 1:
+                self._parser_lines += self._split_lines(text).to_pylist()
+            line = self._parser_lines[index]
+            characters += len(line) + 1
+            if characters > limits.CHARACTERS + 1:
+                if self._allows_bare_quotes and rows_searched > 1:
                     return
-                raise long_row(self._table.source.name, self._first + start)
+                raise long_row(self._table.source.name, self._first_line + start)
             yield line + "\n"
-            at += 1
-            rows += may_be_bare and self._delimiter in line
+            index += 1
+            if self._allows_bare_quotes and self._delimiter in line:
+                rows_searched += 1

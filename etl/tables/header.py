@@ -1,7 +1,7 @@
-"""Where a table begins below any titles, and whether its first row is a header."""
+"""Finds where a table begins below any titles, and whether its first row is a header."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import median_high
 
 from kotokura.etl.tables.numbers import NUMERIC_ROLES, is_number
@@ -12,37 +12,60 @@ from kotokura.etl.tables.settings import TableSettings
 def find_start(
     top: list[list[str]], settings: TableSettings, roles: Roles, positions: Sequence[str]
 ) -> tuple[int, bool]:
-    """`positions` are the roles, in order, of a file of that width with no known header."""
-    widths = [max(at for at, cell in enumerate(row, 1) if cell.strip()) for row in top]
-    usual = max(median_high(widths), min(max(map(_filled, top)), 2))
-    first = next(at for at, width in enumerate(widths) if width >= usual)
+    """The index of the table's first row in `top`, and whether that row is a header.
+
+    `positions` are the roles, in order, for a file with that many columns and no header.
+    """
+    usual_width = _usual_width(top)
+    first = next(index for index, row in enumerate(top) if _width(row) >= usual_width)
     if settings.header is False:
         return first, False
-    named = {header_key(name) for _, name in settings.columns if not name.strip().isdecimal()}
-    known = "|".join([*map(header_key, roles), *roles.values(), NUMBERED_TARGET.pattern])
-    for at, row in enumerate(top):
+    given_keys = {header_key(name) for _, name in settings.columns if not name.strip().isdecimal()}
+    known_headers = "|".join([*map(header_key, roles), *roles.values(), NUMBERED_TARGET.pattern])
+    for index, row in enumerate(top):
         keys = [header_key(cell) for cell in row]
-        found = sum(bool(key in named or re.fullmatch(known, key)) for key in keys)
-        # People's answers can be words like "answer", so a lower row must stand out.
-        stands_out = at <= first or _filled(row) > max(map(_filled, top[:at]))
-        is_header = found >= min(usual, 2) if stands_out else found == _filled(row) > 1
-        if is_header and named <= set(keys) and not any(map(is_number, row)):
-            return at, True
-    if settings.header or named:
+        known = [key for key in keys if key in given_keys or re.fullmatch(known_headers, key)]
+        if index <= first or _is_fuller(row, top[:index]):
+            has_enough = len(known) >= min(usual_width, 2)
+        else:
+            # An answer can be a word such as "answer", so here every cell must be a known header.
+            has_enough = len(known) > 1 and len(known) == _count_filled(row)
+        if has_enough and given_keys <= set(keys) and not any(map(is_number, row)):
+            return index, True
+    if settings.header or given_keys:
         return first, True
-    places = {role: int(name) - 1 for role, name in settings.columns}
-    if places and places.keys() <= {"subject", "relation"}:
-        return first, True  # Only a header can say what the other columns are.
-    if not places and _filled(top[first]) == widths[first] == len(positions):
+    return first, not _is_data(top[first], settings, positions)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """The median width, but at least 2 if any row has two filled cells. Titles are narrower."""
+    median = median_high(map(_width, rows))
+    most_filled = max(map(_count_filled, rows))
+    return max(median, min(most_filled, 2))
+
+
+def _width(row: list[str]) -> int:
+    """The number of cells up to the last filled one."""
+    return max(number for number, cell in enumerate(row, 1) if cell.strip())
+
+
+def _count_filled(row: list[str]) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def _is_fuller(row: list[str], others: list[list[str]]) -> bool:
+    return _count_filled(row) > max(map(_count_filled, others))
+
+
+def _is_data(row: list[str], settings: TableSettings, positions: Sequence[str]) -> bool:
+    """Whether the roles are known by position, and the row has numbers where they belong."""
+    if settings.columns:
+        places = {role: int(position) - 1 for role, position in settings.columns}
+        if places.keys() <= {"subject", "relation"}:
+            return False  # Only a header can say what the other columns are.
+    elif positions and _count_filled(row) == _width(row) == len(positions):
         places = {role: place for place, role in enumerate(positions)}
-    return first, not (places and _is_data(top[first], places))
-
-
-def _filled(row: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
-
-
-def _is_data(row: list[str], places: Mapping[str, int]) -> bool:
-    """Whether the row has numbers where they belong."""
+    else:
+        return False
     numeric = [places[role] for role in NUMERIC_ROLES if role in places]
-    return all(is_number(cell) for at, cell in enumerate(row) if at in numeric)
+    return all(is_number(cell) for place, cell in enumerate(row) if place in numeric)

@@ -4,7 +4,7 @@ import polars as pl
 
 from kotokura.etl.naming.keys import match_key
 
-# Words take five times the memory as Python strings.
+# As Python strings, words take five times as much memory. So only this many are converted at once.
 _WORDS_PER_BLOCK = 100_000
 
 
@@ -18,12 +18,12 @@ def keys_of(words: pl.Series) -> pl.Series:
 
 
 def with_keys(rows: pl.DataFrame, *columns: str) -> pl.DataFrame:
-    """Adds `<column>_key` for each."""
+    """Adds the match keys of these columns. Those of `target` are named `target_key`."""
     return rows.with_columns(keys_of(rows[column]).alias(f"{column}_key") for column in columns)
 
 
 def first_spellings(words: pl.Series) -> pl.DataFrame:
-    """`word` and `match_key`, one row per key, in order of first appearance."""
+    """One row per `match_key`, in order of appearance. `word` is the key's first spelling."""
     distinct = words.drop_nulls().unique(maintain_order=True)
     frame = pl.DataFrame({"word": distinct.str.strip_chars(), "match_key": keys_of(distinct)})
     return frame.unique("match_key", keep="first", maintain_order=True)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from kotokura.etl.tables.dialect import PIPE_RULE
 from kotokura.warehouse import KotokuraError
 
-_PIPE = re.compile(r"(?<!\\)\|")
+_UNESCAPED_PIPE = re.compile(r"(?<!\\)\|")
 
 
 def pipe_rows(
     lines: Iterable[str], name: str, skip: Callable[[int], None]
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its line. `skip` is given the number of each line of other text."""
+    """Each row with its line number. `skip` is called with the number of each line of prose."""
     header: list[str] = []
     cells: list[str] = []
     for number, line in enumerate(lines, 1):
@@ -30,9 +30,11 @@ def pipe_rows(
 
 
 def _is_row_of_dashes(line: str, header: list[str]) -> bool:
+    """Below the header, `| - | - |` is a row of data and not the rule of another table."""
     return bool(header) and "--" not in line
 
 
 def _cells(line: str) -> list[str]:
-    cells = _PIPE.split(line.replace("\0", "").strip().removeprefix("|"))
-    return cells if cells[-1] or len(cells) == 1 else cells[:-1]
+    cells = _UNESCAPED_PIPE.split(line.replace("\0", "").strip().removeprefix("|"))
+    has_closing_pipe = len(cells) > 1 and not cells[-1]
+    return cells[:-1] if has_closing_pipe else cells

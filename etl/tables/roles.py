@@ -1,11 +1,12 @@
-"""The headers by which a column is known. They are compared by `header_key`."""
+"""The headers that show a column's role. For example, `cue` and 刺激語 head the stimulus."""
 
 import re
 from collections.abc import Mapping
 
 from kotokura.etl.naming.keys import match_key
 
-# Each role's pattern matches a whole key. The role's own name always counts, and comes first.
+# For each role, a pattern that must match the whole `header_key` of a header. The role's own name
+# is always accepted too, and is preferred.
 Roles = Mapping[str, str]
 
 _PAIR = {
@@ -65,4 +66,10 @@ PAIRS: Roles = {
 
 
 def header_key(header: str) -> str:
+    """The form in which headers are compared. `Cue_Word` and `# cue word` both give `cueword`."""
     return re.sub(r"[\s_.\-]|^#", "", match_key(header))
+
+
+def shortened_header(header: str) -> str:
+    """A header as messages show it: on one line, and cut after 60 characters."""
+    return " ".join(header.split())[:60]

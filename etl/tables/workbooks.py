@@ -2,7 +2,7 @@
 
 The reader holds every cell from A1 to the last row and column in use, and cannot be stopped once it
 starts. One stray cell can ask for hundreds of gigabytes, so it runs in a worker with capped memory.
-That worker imports this module, which therefore does without polars.
+That worker imports this module, so this module must not import polars.
 """
 
 from pathlib import PurePath
@@ -14,6 +14,7 @@ import pyarrow as pa
 from kotokura.etl.reading import limits
 from kotokura.etl.running.workers import call_capped
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import option_name
 
 
 class Sheet(NamedTuple):
@@ -22,7 +23,7 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(stream: BinaryIO, path: str, name: str | None) -> Sheet:
-    """The cells of the named sheet as text, or else of the only one that is visible and filled."""
+    """The cells of a sheet, as text. Without a `name`, just one sheet may be visible and filled."""
     data = stream.read(limits.TABLE_BYTES + 1)
     if len(data) > limits.TABLE_BYTES:
         raise _too_large(path, f"{limits.TABLE_BYTES:,} bytes in a workbook")
@@ -38,7 +39,7 @@ def _read(data: bytes, path: str, name: str | None) -> Sheet:
         return _only_sheet(fastexcel.read_excel(data), path, name)
     except (KotokuraError, MemoryError):
         raise
-    except BaseException as error:  # Some damage makes the reader panic, which is no Exception.
+    except BaseException as error:  # A damaged file can cause a Rust panic, not an Exception.
         raise KotokuraError(
             f"{path} is not a whole Excel workbook, or has a password, or a stray cell far from"
             " the table. Save it as .xlsx or CSV."
@@ -48,27 +49,32 @@ def _read(data: bytes, path: str, name: str | None) -> Sheet:
 def _only_sheet(book: fastexcel.ExcelReader, path: str, name: str | None) -> Sheet:
     if name and name not in book.sheet_names:
         raise KotokuraError.unknown(f"sheet in {path} named", name, book.sheet_names)
-    cells, filled, hidden = None, [], []
-    for each in [name] if name else book.sheet_names:
-        sheet = book.load_sheet(each, header_row=None, skip_rows=0, dtypes="string")
+    cells = None
+    filled = []
+    hidden = []
+    candidates = [name] if name else book.sheet_names
+    for candidate in candidates:
+        sheet = book.load_sheet(candidate, header_row=None, skip_rows=0, dtypes="string")
         if sheet.width and (name or sheet.visible == "visible"):
-            filled.append(each)
+            filled.append(candidate)
             if len(filled) == 1:
                 _check_area(path, sheet.height, sheet.width)
                 cells = _cells(sheet, path)
         elif sheet.width:
-            hidden.append(each)
-        # Else it would be held while the next is loaded.
+            hidden.append(candidate)
+        # This frees the sheet's memory before the next one is loaded.
         del sheet
     if cells is None and hidden:
         raise KotokuraError(
-            f"{path} has cells only on hidden sheets: {', '.join(hidden)}. Name one with --sheet."
+            f"{path} has cells only on hidden sheets: {', '.join(hidden)}. Name one with"
+            f" {option_name('sheet')}."
         )
     if cells is None:
         raise KotokuraError(f"{path} is empty.")
     if len(filled) > 1:
         raise KotokuraError(
-            f"{path} has the sheets {', '.join(filled)}. Name the one to read with --sheet."
+            f"{path} has the sheets {', '.join(filled)}. Name the one to read with"
+            f" {option_name('sheet')}."
         )
     return cells
 

@@ -120,7 +120,7 @@ def test_a_table_past_the_limit_is_refused(file, monkeypatch):
 
 @pytest.mark.parametrize("block", range(20, 50, 3))
 def test_a_row_may_run_past_the_block_that_it_begins_in(file, monkeypatch, block):
-    monkeypatch.setattr(delimited, "_BLOCK", block)
+    monkeypatch.setattr(delimited, "_CHARACTERS_PER_BLOCK", block)
     text = 'word\tdefinition\na\t"one\n\ntwo"\nb\t"bare\nc\tthree\n\n"d"\t"four"'
     table = Table(file(text), TableSettings(), roles.DICTIONARY)
     assert table.filled("word", "definition").rows() == [
