@@ -15,9 +15,11 @@ from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.grid import check_size
 from kotokura.etl.tables.keying import keys_of
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import option, option_name
 
 PAIR = ("relation", "stimulus_key", "target_key")
 _RAW = (*PAIR, "subject", "stimulus", "position", "target", "response_time", "time_unit")
+# The columns that each warehouse table takes from a batch.
 STORED = {
     "responses": (*_RAW, "cell"),
     "judgments": (*_RAW, "judgment", "is_related"),
@@ -26,12 +28,16 @@ STORED = {
 
 
 class NoAnswersError(KotokuraError):
-    """A file that nobody filled in. Among others, it is left out."""
+    """A file that nobody filled in. If it is loaded together with other files, it is skipped."""
 
 
 @dataclass(frozen=True)
 class Batch:
-    """`rows` have columns that `table` stores, besides `stimulus` and `target` as written."""
+    """The rows of one file, for the warehouse table named `table`.
+
+    `rows` have the columns that are stored, and `stimulus` and `target` as they were written.
+    `is_anonymous` means that the file has no column for the subject.
+    """
 
     table: Literal["responses", "judgments", "loaded_weights"]
     rows: pl.DataFrame
@@ -50,32 +56,42 @@ class Batch:
 
     @property
     def is_answer(self) -> pl.Expr:
-        return pl.col("is_related" if self.table == "judgments" else "target_key").is_not_null()
+        """Whether a row has an answer, and not a blank."""
+        return pl.col(self._answer_column).is_not_null()
+
+    @property
+    def _answer_column(self) -> str:
+        return "is_related" if self.table == "judgments" else "target_key"
 
     def with_codes(self, codes: Codes) -> "Batch":
-        """With the subjects as they are stored, and no name or address left."""
+        """A copy with the subjects as they are stored: names and addresses become codes."""
         if self.table == "loaded_weights":
             return self
-        answer = "is_related" if self.table == "judgments" else "target_key"
-        return replace(self, rows=codes.applied(self.rows, answer))
+        return replace(self, rows=codes.applied(self.rows, self._answer_column))
 
 
 def with_relation(table: Table, rows: pl.DataFrame, settings: NormSettings) -> pl.DataFrame:
+    """Gives every row a relation, from the file or else from the settings."""
     given = match_key(settings.relation or "") or None
-    if "relation" not in rows.columns or rows["relation"].null_count() == len(rows):
+    file_has_relation = "relation" in rows.columns and rows["relation"].null_count() < len(rows)
+    if not file_has_relation:
         if not given:
             raise KotokuraError(
-                f"{table.path} does not say which relation was asked about. Add --relation, as in"
-                " --relation associativity."
+                f"{table.path} does not say which relation was asked about. Add"
+                f" {option_name('relation')}, as in {option(relation='associativity')}."
             )
         return rows.with_columns(relation=pl.lit(given))
     rows = rows.with_columns(relation=keys_of(rows["relation"]).fill_null(pl.lit(given, pl.String)))
     table.refuse(rows, pl.col("relation").is_null(), "the relation is blank")
     if given and not settings.questions:
-        other = pl.col("relation") != given
-        table.refuse(rows, other, "the relation is {relation}, not the one that --relation gives")
+        table.refuse(
+            rows,
+            pl.col("relation") != given,
+            f"the relation is {{relation}}, not the one that {option_name('relation')} gives",
+        )
     return rows
 
 
 def check_answers(table: Table, count: SupportsInt) -> None:
+    """Refuses a file that would give more answers than the limit."""
     check_size(table.path, int(count), limits.ANSWERS, "responses or judgments in a file")

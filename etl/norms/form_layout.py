@@ -1,12 +1,12 @@
 """The layout of a form: a row per subject, and a column per question.
 
-Only known stimuli are stored, unless `--wide` says that the other columns are stimuli.
+Only the columns that ask about known stimuli are stored. With the setting `wide`, every column that
+is not about the subject is taken for a stimulus instead.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import groupby
-from shlex import quote
 
 from kotokura.etl.naming.keys import match_key
 from kotokura.etl.norms import namesakes, numbering, personal, prompts, subjects
@@ -18,199 +18,265 @@ from kotokura.etl.norms.stimuli import Words
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.roles import header_key
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import FILE, HEADER, option
 from kotokura.warehouse.errors import listed
 
 _EMAIL = r"^\s*[\w.+-]+@[\w-]+\.[\w.-]+\s*$"
-_CODE = re.compile(r"(?i)(Q|QID|V|問|質問|item|question)[ _]?\d[\d_.#]*")
+# A header such as Q12, which numbers a question but does not name its stimulus.
+_QUESTION_CODE = re.compile(r"(?i)(Q|QID|V|問|質問|item|question)[ _]?\d[\d_.#]*")
 # Headers that name a subject's column, and are ordinary words as well.
 _ALSO_WORDS = re.compile("subject|participant|rater|respondent|worker|被験者|参加者|回答者|評定者")
 
 
 def layout_of(table: Table, headers: Headers, settings: NormSettings, known: Words) -> Layout:
     if not table.header:
-        raise table.error(table.header_line, "one row per subject needs a header of questions")
+        raise table.header_error("one row per subject needs a header of questions")
     return _Form(table, headers, settings, known).layout()
 
 
 class _Form:
+    """Works out the layout of one form.
+
+    The candidates are the columns that may be questions. They are those that neither the user nor
+    the platform has given another purpose, and those that the user wants kept.
+    """
+
     def __init__(self, table: Table, headers: Headers, settings: NormSettings, known: Words):
-        self._table, self._headers, self._settings, self._known = table, headers, settings, known
+        self._table = table
+        self._headers = headers
+        self._settings = settings
+        self._known = known
         self._is_wide = settings.wide and not settings.stimuli
         self._as_pair = "judgment" in table.roles
-        self._chosen = {at: role for role, at in table.chosen}
+        self._chosen = {place: role for role, place in table.chosen}
+        self._is_subject_chosen = "subject" in self._chosen.values()
         self._kept = self._named(settings.keep_columns)
         self._ignored = self._named(settings.ignore_columns)
-        closed = {*self._chosen, *self._ignored, *headers.fixed} - self._kept
-        self._open = {at: text for at, text in enumerate(headers.texts) if at not in closed}
+        taken = {*self._chosen, *self._ignored, *headers.fixed} - self._kept
+        self._candidates = {
+            place: text for place, text in enumerate(headers.texts) if place not in taken
+        }
 
     def _named(self, names: Collection[str]) -> set[int]:
+        """The columns that a user means, by a position, a question's text or a Qualtrics tag."""
         places: set[int] = set()
         for name in names:
             texts = enumerate(self._headers.texts)
-            found = [at for at, text in texts if header_key(text) == header_key(name)]
-            places.update(found if found and not name.isdecimal() else self._table.named(name))
+            found = [place for place, text in texts if header_key(text) == header_key(name)]
+            if name.isdecimal() or not found:
+                found = self._table.named(name)
+            places.update(found)
         return places
 
     def layout(self) -> Layout:
         table, headers = self._table, self._headers
         if set(self._chosen.values()) - {"subject", "relation"}:
             raise table.lacks("stimulus")
-        questions = self._vouched_questions() if self._is_wide else self._known_questions()
+        questions = self._wide_questions() if self._is_wide else self._known_questions()
         if not questions:
-            raise self._no_questions()
+            raise self._no_questions_error()
         if not self._settings.questions:
             namesakes.refuse_extra(table, headers.texts, questions, self._kept)
         roles = self._other_roles(questions) | dict.fromkeys(questions, "answer")
-        times = self._times(questions)
+        times = _timed_questions(questions, headers.times)
         roles |= dict.fromkeys(times, "response_time")
         columns = columns_of(headers.texts, roles, times | questions)
-        return Layout(headers.format, "subject", table.header_line, columns, "s" if times else None)
-
-    def _error(self, cause: str) -> KotokuraError:
-        return self._table.error(self._table.header_line, cause)
+        time_unit = "s" if times else None
+        return Layout(headers.format, "subject", table.header_line, columns, time_unit)
 
     def _find(self, places: Collection[int], known: Words | None) -> dict[int, Question]:
-        texts = {at: self._text(at) for at in places}
+        texts = {place: self._question_text(place) for place in places}
         return Finder(self._table, self._settings, known, texts, as_pair=self._as_pair).questions()
 
-    def _text(self, at: int) -> str:
-        """A Qualtrics tag stands for the question if it is the stimulus."""
-        text = self._open[at]
+    def _question_text(self, place: int) -> str:
+        """The header, or its Qualtrics tag if that is a stimulus and the header quotes no word."""
+        text = self._candidates[place]
         if not self._headers.tags or prompts.has_quotes(text):
             return text
-        tag = self._headers.tags[at]
+        tag = self._headers.tags[place]
         is_stimulus = match_key(numbering.split(tag).text) in self._known.stimuli
         return tag if is_stimulus and not personal.is_about_person(tag) else text
 
     def _known_questions(self) -> dict[int, Question]:
+        """The columns that ask about a known stimulus, and those that the user wants kept."""
         table, known = self._table, self._known
         if not known.stimuli:
-            return self._find(self._open, None) if self._settings.questions else {}
-        addresses = table.shares(self._open, _EMAIL)
-        questions = self._find([at for at in self._open if addresses[at] <= 0.5], known)
-        asked = {each.stimulus for each in questions.values()}
+            return self._find(self._candidates, None) if self._settings.questions else {}
+        email_shares = table.shares(self._candidates, _EMAIL)
+        places = [place for place, share in email_shares.items() if share <= 0.5]
+        questions = self._find(places, known)
+        asked = {question.stimulus for question in questions.values()}
         if absent := [word for word in known.stimuli.values() if word not in asked]:
-            # The list is not this form's own, so it does not vouch for a column such as 名前.
+            # The list was not made for this form, so a column such as 名前 may be personal.
             namesakes.refuse_outer(table, self._headers.texts, questions, self._kept)
             if questions and self._settings.stimuli:
                 table.notes.append(f"Stimuli that no column asks about: {listed(absent)}.")
-        return self._find(self._kept, None) | questions if self._kept else questions
+        if self._kept:
+            questions = self._find(self._kept, None) | questions
+        return questions
 
-    def _vouched_questions(self) -> dict[int, Question]:
-        table = self._table
-        if table.keys[0] in ("stimulus", "cue", "刺激語") and 0 not in self._kept:
-            raise self._error(
-                f"the first column is headed {table.header[0]}, so a row is no subject. Leave out"
-                " --wide; if each further column is a subject, head them S1, S2 and so on. If that"
-                " word is a stimulus, add --keep-column 1"
-            )
-        addresses = table.shares(self._open, _EMAIL)
-        others = {
-            at
-            for at, text in self._open.items()
-            if addresses[at] or personal.is_about_person(text) or at in table.headed("subject")
-        }
-        others.update(self._relation_columns(self._open))
-        places = self._open.keys() - (others - self._kept)
-        places |= self._words_among(others - self._kept, min(places, default=table.width))
+    def _wide_questions(self) -> dict[int, Question]:
+        """With `wide`, every column is a question unless it is about the subject."""
+        self._refuse_row_per_stimulus()
+        left_out = self._non_questions() - self._kept
+        places = self._candidates.keys() - left_out
+        first_question = min(places, default=self._table.width)
+        places |= self._stimuli_among(left_out, first_question)
         questions = self._find(places, None)
         if not self._settings.questions:
             self._refuse_unclear(places, questions)
         return questions
 
-    def _refuse_unclear(self, places: Collection[int], questions: Collection[int]) -> None:
-        """Under `--wide`, each of these columns must name its stimulus."""
+    def _refuse_row_per_stimulus(self) -> None:
         table = self._table
-        for at in sorted(places):
-            text = self._open[at]
-            if not text and table.rows.select(table.cell(at).is_not_null().any()).item():
-                raise self._error(f"column {at + 1} has answers, but no header")
-            if text and (at not in questions or _CODE.fullmatch(text.strip())):
-                wanted = "a pair, such as 猫 - 犬" if self._as_pair else "a stimulus"
-                advice = "List the stimuli in --stimuli FILE"
-                if set(questions) - {at}:
-                    advice += f", or leave the column out with --ignore-column {at + 1}"
-                raise self._error(f"the header {text} does not plainly name {wanted}. {advice}")
+        if table.keys[0] in ("stimulus", "cue", "刺激語") and 0 not in self._kept:
+            raise table.header_error(
+                f"the first column is headed {table.header[0]}, so a row is no subject. Leave out"
+                f" {option(wide=True)}; if each further column is a subject, head them S1, S2 and"
+                f" so on. If that word is a stimulus, add {option(keep_column=['1'])}"
+            )
 
-    def _words_among(self, others: set[int], first_question: int) -> set[int]:
-        """Under `--wide`, the columns headed like the subject's that are stimuli."""
+    def _non_questions(self) -> set[int]:
+        """The candidates that seem to be about the subject, or to hold the relation."""
+        email_shares = self._table.shares(self._candidates, _EMAIL)
+        subject_places = self._table.headed("subject")
+        places = {
+            place
+            for place, text in self._candidates.items()
+            if email_shares[place] > 0 or personal.is_about_person(text) or place in subject_places
+        }
+        return places.union(self._relation_columns(self._candidates))
+
+    def _refuse_unclear(self, places: Collection[int], questions: Collection[int]) -> None:
+        """With `wide`, each of these columns must name its stimulus, or be entirely blank."""
         table = self._table
-        doubtful = [
-            at
-            for at in sorted(others)
-            if _ALSO_WORDS.fullmatch(table.keys[at])
-            or (table.keys[at] in ("name", "名前") and at > first_question)
-        ]
-        ids = table.shares(doubtful, r"[\d@]")
-        doubtful = [at for at in doubtful if ids[at] <= 0.5]
-        if "subject" in self._chosen.values():
-            return set(doubtful)
-        for at in doubtful:
-            if at > first_question or len(doubtful) > 1 or "id" in table.keys:
-                raise self._error(
-                    f"{table.header[at]} could be the subject or a stimulus. Add --column"
-                    f" subject={at + 1} or --keep-column {quote(table.header[at])}"
+        for place in sorted(places):
+            text = self._candidates[place]
+            if not text:
+                if table.rows.select(table.cell(place).is_not_null().any()).item():
+                    raise table.header_error(f"column {place + 1} has answers, but no header")
+            elif place not in questions or _QUESTION_CODE.fullmatch(text.strip()):
+                raise self._unclear_header_error(place, questions)
+
+    def _unclear_header_error(self, place: int, questions: Collection[int]) -> KotokuraError:
+        wanted = "a pair, such as 猫 - 犬" if self._as_pair else "a stimulus"
+        advice = f"List the stimuli in {option(stimuli=FILE)}"
+        if set(questions) - {place}:
+            advice += f", or leave the column out with {option(ignore_column=[str(place + 1)])}"
+        return self._table.header_error(
+            f"the header {self._candidates[place]} does not plainly name {wanted}. {advice}"
+        )
+
+    def _stimuli_among(self, left_out: set[int], first_question: int) -> set[int]:
+        """With `wide`, finds the stimuli among headers that are words too, such as `subject`.
+
+        If the user has chosen the subject's column, the others are stimuli. If not, one such column
+        before the questions is the subject's, and in any other case the user must decide.
+        """
+        table = self._table
+        ambiguous = self._ambiguous_columns(left_out, first_question)
+        if self._is_subject_chosen:
+            return set(ambiguous)
+        could_be_another_column = len(ambiguous) > 1 or "id" in table.keys
+        for place in ambiguous:
+            if place > first_question or could_be_another_column:
+                header = table.header[place]
+                raise table.header_error(
+                    f"{header} could be the subject or a stimulus. Add"
+                    f" {option(column={'subject': place + 1})} or {option(keep_column=[header])}"
                 )
         return set()
 
-    def _relation_columns(self, among: Collection[int]) -> list[int]:
-        """With --relation, a column 関係 that says something else is about that word."""
-        table, given = self._table, self._settings.relation
-        found = [at for at in table.headed("relation") if at in among]
-        if not given:
-            return found
-        return [at for at in found if set(map(match_key, table.values(at))) == {match_key(given)}]
+    def _ambiguous_columns(self, among: set[int], first_question: int) -> list[int]:
+        """The columns whose header may name the subject or a word, and that do not hold ids."""
+        ambiguous = []
+        for place in sorted(among):
+            key = self._table.keys[place]
+            is_late_name = key in ("name", "名前") and place > first_question
+            if is_late_name or _ALSO_WORDS.fullmatch(key):
+                ambiguous.append(place)
+        id_shares = self._table.shares(ambiguous, r"[\d@]")
+        return [place for place in ambiguous if id_shares[place] <= 0.5]
 
-    def _no_questions(self) -> KotokuraError:
-        table, texts = self._table, self._headers.texts
+    def _relation_columns(self, among: Collection[int]) -> list[int]:
+        """The columns that hold the relation.
+
+        If the user gave a relation, a column 関係 with other values holds responses to that word.
+        """
+        table = self._table
+        found = [place for place in table.headed("relation") if place in among]
+        if not self._settings.relation:
+            return found
+        given = {match_key(self._settings.relation)}
+        return [place for place in found if set(map(match_key, table.values(place))) == given]
+
+    def _no_questions_error(self) -> KotokuraError:
         cause = "nothing says which columns are stimuli"
         advice = (
-            "If a row is one subject, list the stimuli in --stimuli FILE, or add --wide if every"
-            " column that is not about the subject is one."
+            f"If a row is one subject, list the stimuli in {option(stimuli=FILE)}, or add"
+            f" {option(wide=True)} if every column that is not about the subject is one."
         )
-        asked = "one pair, as 猫 - 犬 does" if self._as_pair else "one stimulus"
         if self._is_wide or self._settings.stimuli:
+            asked = "one pair, as 猫 - 犬 does" if self._as_pair else "one stimulus"
             cause = f"no column asks about a stimulus of {self._settings.stimuli or 'any kind'}"
             advice = f"A form needs a single header row, in which each question names {asked}."
         elif self._known.stimuli:
             cause = "no column asks about a stimulus of the study"
         if self._headers.format == "table":
             advice += (
-                " If a row is one answer, name its columns with --column stimulus=HEADER and"
-                " --column target=HEADER."
+                " If a row is one answer, name its columns with"
+                f" {option(column={'stimulus': HEADER})} and {option(column={'target': HEADER})}."
             )
-        shown = table.columns([text for at, text in enumerate(texts) if at in self._open])
-        return KotokuraError(f"{table.path}: {cause}. {shown} {advice}")
+        columns = self._table.columns(list(self._candidates.values()))
+        return KotokuraError(f"{self._table.path}: {cause}. {columns} {advice}")
 
     def _other_roles(self, questions: Collection[int]) -> dict[int, str]:
+        """The roles of the columns that are not questions."""
         table, headers = self._table, self._headers
-        fixed = {at: role for at, role in headers.fixed.items() if at not in self._ignored}
-        unread = {at: text for at, text in self._open.items() if at not in questions}
-        unread |= {at: headers.texts[at] for at, role in fixed.items() if role == "embedded"}
+        fixed = {place: role for place, role in headers.fixed.items() if place not in self._ignored}
+        unread = {place: text for place, text in self._candidates.items() if place not in questions}
+        unread |= {place: headers.texts[place] for place in fixed if fixed[place] == "embedded"}
         roles = dict(self._chosen)
-        named = {"subject": table.headed("subject"), "relation": self._relation_columns(unread)}
-        for role, places in named.items():
-            found = [at for at in places if at in unread]
-            if found and role not in roles.values():
-                roles[table.only(role, found)] = role
-        people = {at: "number" for at in unread if table.keys[at] == "id"}
-        people |= personal.identities({at: table.header[at] for at in unread})
-        people |= personal.identities(unread)
-        people |= {at: role for at, role in fixed.items() if role in subjects.ROLES}
-        roles |= {at: role for at, role in fixed.items() if role in ("status", "finished")}
-        is_chosen = "subject" in self._chosen.values()
-        return roles if is_chosen else roles | subjects.telling(roles, people)
+        headed = {
+            "subject": [place for place in table.headed("subject") if place in unread],
+            "relation": self._relation_columns(unread),
+        }
+        for role, places in headed.items():
+            if places and role not in roles.values():
+                roles[table.only(role, places)] = role
+        roles |= {place: role for place, role in fixed.items() if role in ("status", "finished")}
+        if not self._is_subject_chosen:
+            roles |= subjects.telling(roles, self._identities(unread, fixed))
+        return roles
 
-    def _times(self, questions: dict[int, Question]) -> dict[int, Question]:
-        """A page's time is a question's only where the two take turns all through the form."""
-        asked = {at: question._replace(number=0) for at, question in questions.items()}
-        first, last = min(asked), max(asked)
-        before = [at for at in self._headers.times if at < first][-1:]
-        after = [at for at in self._headers.times if at > last][:1]
-        between = [at for at in self._headers.times if first < at < last]
-        for times in ([*between, *after], [*before, *between]):
-            runs = [list(run) for _, run in groupby(sorted([*asked, *times]), asked.get)]
-            pages = [asked[run[0]] for run in runs if run[0] in asked]
-            if len(runs) == 2 * len(times) == 2 * len(pages):
-                return dict(zip(times, pages, strict=True))
-        return {}
+    def _identities(self, unread: dict[int, str], fixed: dict[int, str | None]) -> dict[int, str]:
+        """The roles of the columns that tell people apart. Each line overrides those above it."""
+        table = self._table
+        roles = {place: "number" for place in unread if table.keys[place] == "id"}
+        roles |= personal.identities({place: table.header[place] for place in unread})
+        roles |= personal.identities(unread)
+        roles |= {place: role for place, role in fixed.items() if role in subjects.ROLES}
+        return roles
+
+
+def _timed_questions(
+    questions: dict[int, Question], time_places: Sequence[int]
+) -> dict[int, Question]:
+    """The question that each column of page times belongs to.
+
+    A page's time is the time of one question only if questions and times alternate all through the
+    form. Each time may come after its question, or each before it.
+    """
+    asked = {place: question.without_number() for place, question in questions.items()}
+    first, last = min(asked), max(asked)
+    before = [place for place in time_places if place < first]
+    between = [place for place in time_places if first < place < last]
+    after = [place for place in time_places if place > last]
+    for times in (between + after[:1], before[-1:] + between):
+        # Adjacent columns of one question form a run. A run of times has None for its question.
+        runs = [question for question, _ in groupby(sorted([*asked, *times]), asked.get)]
+        pages = [question for question in runs if question is not None]
+        do_alternate = len(pages) == len(times) and len(runs) == len(pages) + len(times)
+        if do_alternate:
+            return dict(zip(times, pages, strict=True))
+    return {}

@@ -1,4 +1,4 @@
-"""The layout of a table with a row per answer or per pair, in which a header names a role."""
+"""The layout of a table whose headers name roles. A row is an answer, a question or a pair."""
 
 import re
 from collections.abc import Collection
@@ -12,7 +12,9 @@ from kotokura.etl.norms.settings import WeightKind
 from kotokura.etl.norms.stimuli import Stimuli
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.roles import NUMBERED_TARGET, header_key
+from kotokura.warehouse.advice import option
 
+# The roles that say how a judged pair was sampled.
 DESIGN = ("stratum", "inclusion_probability")
 _NUMBERED_TIME = re.compile("(?:rt|responsetime|反応時間)[0-9]+")
 _ONE_SUBJECT = re.compile(
@@ -31,14 +33,23 @@ def has_roles(table: Table, known: Stimuli) -> bool:
     headed = table.headed("stimulus")
     others = [role for role in ("target", "judgment", "weight", "subject") if role in table.roles]
     has_other = any(role in chosen or table.headed(role) for role in others)
-    if not headed or not (has_other or _numbered_targets(table) or _subject_columns(table)):
+    if not headed:
         return False
-    named = {at for role in table.roles for at in table.headed(role)}
-    if _numbered_targets(table) or _subject_columns(table) or 2 * len(named) > len(table.header):
+    if _numbered_targets(table) or _subject_columns(table):
         return True
-    # A form may ask about the word 刺激 too, but then also about most other stimuli.
-    asked = set(map(match_key, table.header)) & known().stimuli.keys()
-    return table.keys[headed[0]] not in asked or 2 * len(asked) <= len(known().stimuli)
+    if not has_other:
+        return False
+    with_roles = {place for role in table.roles for place in table.headed(role)}
+    if len(with_roles) > len(table.header) / 2:
+        return True
+    return not _is_form_asking_about(table, headed[0], known)
+
+
+def _is_form_asking_about(table: Table, place: int, known: Stimuli) -> bool:
+    """A form may ask about the word 刺激 (stimulus), but then also about most other stimuli."""
+    stimuli = known().stimuli
+    asked = set(map(match_key, table.header)) & stimuli.keys()
+    return table.keys[place] in asked and len(asked) > len(stimuli) / 2
 
 
 def layout_of(table: Table, kind: WeightKind) -> Layout:
@@ -48,15 +59,23 @@ def layout_of(table: Table, kind: WeightKind) -> Layout:
     if _has_weights(table, kind):
         places = table.assign(["stimulus", "target", "relation", "weight", "out_of", *design])
         return _layout(table, "table", "pair", _by_place(places))
+    return _raw_layout(table, kind, design)
+
+
+def _raw_layout(table: Table, kind: WeightKind, design: list[str]) -> Layout:
+    """The layout of a table of single answers, and not of weights."""
     judged = ["target", "judgment"] if kind == "relevancy" else []
     roles = _by_place(table.assign(["stimulus", *judged, "relation", "subject", *design]))
-    roles |= {at: role for role, at in table.chosen if role == "subject"}
+    roles |= dict.fromkeys(_chosen_as(table, "subject"), "subject")
     if kind == "recollection":
         roles |= dict.fromkeys(_targets(table, roles), "target")
-    is_answered = {"judgment" if judged else "target", "subject"} & set(roles.values())
-    if not is_answered and (columns := _subject_columns(table)):
-        return _layout(table, "table", "question", dict.fromkeys(columns, "answers") | roles)
-    roles |= subjects.telling(roles, personal.identities(dict(enumerate(table.header))))
+    answer_role = "judgment" if judged else "target"
+    has_row_per_answer = answer_role in roles.values() or "subject" in roles.values()
+    subject_columns = _subject_columns(table)
+    if subject_columns and not has_row_per_answer:
+        roles = dict.fromkeys(subject_columns, "answers") | roles
+        return _layout(table, "table", "question", roles)
+    roles |= subjects.telling(roles, _identities(table))
     roles |= _optional_roles(table, roles)
     _refuse_hidden_groups(table, roles)
     is_swow = {"participantid", "cue"} <= set(table.keys) and len(_numbered_targets(table)) == 3
@@ -64,21 +83,31 @@ def layout_of(table: Table, kind: WeightKind) -> Layout:
 
 
 def _has_weights(table: Table, kind: WeightKind) -> bool:
-    """A file that also has raw answers is read as those, unless the user points at its weights."""
-    chosen = dict(table.chosen)
-    if "weight" in chosen or not table.headed("weight"):
-        return "weight" in chosen
+    """If a file has both weights and raw answers, the weights are read only at the user's wish."""
+    if _chosen_as(table, "weight"):
+        return True
+    if not table.headed("weight"):
+        return False
     if kind == "relevancy":
         return "judgment" not in table.assign(["stimulus", "target", "judgment"])
-    has_workers = "worker" in personal.identities(dict(enumerate(table.header))).values()
-    return not ("subject" in chosen or table.headed("subject") or has_workers)
+    has_subjects = _chosen_as(table, "subject") or table.headed("subject")
+    has_workers = "worker" in _identities(table).values()
+    return not has_subjects and not has_workers
+
+
+def _chosen_as(table: Table, role: str) -> list[int]:
+    return [place for chosen_role, place in table.chosen if chosen_role == role]
+
+
+def _identities(table: Table) -> dict[int, str]:
+    return personal.identities(dict(enumerate(table.header)))
 
 
 def _by_place(places: dict[str, int]) -> dict[int, str]:
     return {place: role for role, place in places.items()}
 
 
-def _layout(table: Table, form: str, shape: Shape, roles: dict[int, str]) -> Layout:
+def _layout(table: Table, file_format: str, shape: Shape, roles: dict[int, str]) -> Layout:
     is_judged = "judgment" in table.roles
     needed = {
         "pair": ["target", "weight"],
@@ -89,90 +118,105 @@ def _layout(table: Table, form: str, shape: Shape, roles: dict[int, str]) -> Lay
         if role not in roles.values():
             raise table.lacks(role)
     columns = columns_of(table.header or [""] * table.width, roles)
-    times = [header_key(each.header) for each in columns if each.role == "response_time"]
+    time_headers = [column.header for column in columns if column.role == "response_time"]
+    time_unit = _time_unit(time_headers[0]) if time_headers else None
     header_line = table.header_line if table.header else None
-    return Layout(form, shape, header_line, columns, _time_unit(times[0]) if times else None)
+    return Layout(file_format, shape, header_line, columns, time_unit)
 
 
-def _time_unit(key: str) -> str | None:
+def _time_unit(header: str) -> str | None:
+    key = header_key(header)
     if re.search(r"(ms|msec|ミリ秒)\W?$", key):
         return "ms"
-    return "s" if re.search(r"(sec|秒|[(\[]s)\W?$", key) else None
+    if re.search(r"(sec|秒|[(\[]s)\W?$", key):
+        return "s"
+    return None
 
 
 def _swow_strengths(table: Table, kind: WeightKind) -> Layout | None:
-    """There R1 or R123 is the count, and N is a number of responses, not of subjects."""
-    counts = [at for at, key in enumerate(table.keys) if key in ("r1", "r123")]
+    """The layout of a table of strengths from the Small World of Words, or None for other tables.
+
+    There, R1 or R123 is the count, and N is a number of responses and not of subjects.
+    """
+    counts = table.matching("r1|r123")
     if kind == "relevancy" or not counts or not {"cue", "response", "n"} <= set(table.keys):
         return None
     places = {"weight": counts[-1], "responses": table.keys.index("n")}
-    places |= table.assign(["stimulus", "target", "relation", "out_of"]) | dict(table.chosen)
+    places |= table.assign(["stimulus", "target", "relation", "out_of"])
+    places |= dict(table.chosen)
     return _layout(table, "SWOW", "pair", _by_place(places))
 
 
 def _numbered_targets(table: Table) -> list[int]:
-    return [at for at, key in enumerate(table.keys) if NUMBERED_TARGET.fullmatch(key)]
+    return table.matching(NUMBERED_TARGET)
 
 
 def _subject_columns(table: Table) -> list[int]:
     """S1, S2 and so on, where a row is a question and each subject has a column."""
-    found = [at for at, key in enumerate(table.keys) if _ONE_SUBJECT.fullmatch(key)]
+    found = table.matching(_ONE_SUBJECT)
     return found if len(found) > 1 else []
 
 
 def _refuse_hidden_groups(table: Table, roles: dict[int, str]) -> None:
-    """One id answers one question under two lists or tasks: two people, or two relations."""
-    groupings = [
-        at for at, key in enumerate(table.keys) if _GROUPING.fullmatch(key) and at not in roles
-    ]
-    whose = [at for at, role in roles.items() if role == "subject"]
-    if not whose:
+    """Refuses a subject who answers the same question under two lists, groups or tasks.
+
+    That may be two people with the same id, or two relations. The user must say which.
+    """
+    subject_places = [place for place, role in roles.items() if role == "subject"]
+    if not subject_places:
         return
-    asked = ["subject", "relation", "stimulus"]
+    question_roles = ["subject", "relation", "stimulus"]
     if "judgment" in table.roles:
-        asked.append("target")
-    question = [table.label(at) for at, role in roles.items() if role in asked]
-    for at in groupings:
-        values = table.cell(at).drop_nulls().n_unique().over(question)
-        if table.rows.select(values.max()).item() > 1:
-            raise table.error(
-                table.header_line,
-                f"a subject has the same question under several values of {table.header[at]}. Add"
-                f" --column relation={at + 1} if those are different tasks, --column"
-                f" subject={at + 1} --column subject={whose[0] + 1} if they are different people,"
-                f" or --ignore-column {at + 1} to pool them",
+        question_roles.append("target")
+    question = [table.label(place) for place, role in roles.items() if role in question_roles]
+    groupings = [place for place in table.matching(_GROUPING) if place not in roles]
+    for place in groupings:
+        groups_per_question = table.cell(place).drop_nulls().n_unique().over(question)
+        if table.rows.select(groups_per_question.max()).item() > 1:
+            position = place + 1
+            as_relation = option(column={"relation": position})
+            as_subject = option(column={"subject": [position, subject_places[0] + 1]})
+            raise table.header_error(
+                f"a subject has the same question under several values of {table.header[place]}."
+                f" Add {as_relation} if those are different tasks, {as_subject} if they are"
+                f" different people, or {option(ignore_column=[str(position)])} to pool them"
             )
 
 
 def _targets(table: Table, taken: Collection[int]) -> list[int]:
-    """Those that the user names; else the one so headed, and R1, R2 and so on."""
-    numbered = [at for at in _numbered_targets(table) if at not in taken]
-    places = [at for role, at in table.chosen if role == "target"]
+    """The columns of responses: those that the user chose, or else those with a known header."""
+    places = _chosen_as(table, "target") or _headed_targets(table, taken)
     if not places:
-        headed = [at for at in table.headed("target") if at not in taken]
-        # Columns of one header all hold responses. But beside response, target may be expected.
-        if len({table.keys[at] for at in headed}) > 1:
-            table.only("target", headed)
-        places = [*headed, *numbered]
-    # People go on writing to the right of the last column.
-    last = max(places, default=table.width)
-    for at in range(last + 1, min(len(table.header), table.rows.select(pl.max("width")).item())):
-        if table.header[at] or at in taken:
+        return []
+    # People who have more responses go on writing to the right, in columns that have no header.
+    used_width = min(len(table.header), table.rows.select(pl.max("width")).item())
+    for place in range(max(places) + 1, used_width):
+        if table.header[place] or place in taken:
             break
-        places.append(at)
+        places.append(place)
     return places
 
 
+def _headed_targets(table: Table, taken: Collection[int]) -> list[int]:
+    """The columns with a header such as `response`, and then R1, R2 and so on."""
+    headed = [place for place in table.headed("target") if place not in taken]
+    # Columns with the same header all hold responses. But if there are both `response` and
+    # `target`, the target may be the expected answer, so the user must choose.
+    if len({table.keys[place] for place in headed}) > 1:
+        headed = [table.only("target", headed)]
+    return headed + [place for place in _numbered_targets(table) if place not in taken]
+
+
 def _optional_roles(table: Table, taken: Collection[int]) -> dict[int, str]:
-    """The order and the times of answers. They are kept only if it is plain where they stand."""
+    """The columns for the order and the times of answers. If in doubt, they are not stored."""
     roles = {}
     for role in ("position", "response_time"):
-        headed = [at for at in table.headed(role) if at not in taken]
-        own = [at for at in headed if table.keys[at] == role.replace("_", "")]
-        found = [at for each, at in table.chosen if each == role] or own or headed
+        headed = [place for place in table.headed(role) if place not in taken]
+        exact = [place for place in headed if table.keys[place] == header_key(role)]
+        found = _chosen_as(table, role) or exact or headed
         if len(found) == 1 and _has_numbers(table, found[0]):
             roles[found[0]] = role
-    times = [at for at, key in enumerate(table.keys) if _NUMBERED_TIME.fullmatch(key)]
+    times = table.matching(_NUMBERED_TIME)
     if "response_time" not in roles.values() and len(times) == len(_numbered_targets(table)):
         roles |= dict.fromkeys(times, "response_time")
     return roles

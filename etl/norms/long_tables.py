@@ -1,4 +1,4 @@
-"""Reads a table with a row per answer, or per question, by its layout."""
+"""Reads the answers from a table that has a row per answer or a row per question."""
 
 import re
 
@@ -12,36 +12,41 @@ from kotokura.etl.tables.columns import Table
 
 
 def entries(table: Table, layout: Layout) -> pl.DataFrame:
-    """A row per cell of an answer, or one blank for a row that has none."""
-    single = ["relation", "stimulus", "position", *DESIGN]
+    """A row per answer. A line that has no answer gives one row with a blank."""
     is_judged = "judgment" in table.roles
+    word_roles = ["stimulus", "target"] if is_judged else ["stimulus"]
+    roles = ["relation", "stimulus", "position", *DESIGN]
     if is_judged:
-        single += ["target"]
-    columns = {role: table.label(at) for role in single for at in layout.places(role)}
+        roles.append("target")
+    columns = {role: table.label(place) for role in roles for place in layout.places(role)}
     if layout.shape == "question":
-        return _by_subject(table, layout, columns)
+        return _entries_by_subject(table, layout, columns)
     columns |= subjects.columns(table, layout)
     places = layout.places("judgment") or _in_order(layout, "target")
-    times = [table.cell(at) for at in _in_order(layout, "response_time")]
-    answers = [table.value(at) for at in places]
     table.note_missing(places)
-    if len(times) == 1:
-        columns["response_time"] = times.pop()
-    if times:
-        answers = [
-            pl.when(answer.is_not_null()).then(pl.struct(answer=answer, response_time=time))
-            for answer, time in zip(answers, times, strict=False)
-        ]
+    answers = [table.value(place) for place in places]
+    times = [table.cell(place) for place in _in_order(layout, "response_time")]
+    has_time_per_answer = len(times) > 1
+    if has_time_per_answer:
+        answers = list(map(_timed, answers, times))
+    elif times:
+        columns["response_time"] = times[0]
     rows = table.rows.lazy().select("line", **columns, answer=pl.concat_list(answers)).collect()
-    table.refuse_blanks(rows, "stimulus", *(["target"] if is_judged else []))
+    table.refuse_blanks(rows, *word_roles)
     rows = subjects.required(table, layout, rows)
     rows = rows.with_columns(pl.col("answer").list.drop_nulls())
     check_answers(table, rows["answer"].list.len().sum())
     rows = rows.explode("answer", empty_as_null=True)
-    return rows.unnest("answer") if times else rows
+    return rows.unnest("answer") if has_time_per_answer else rows
 
 
-def _by_subject(table: Table, layout: Layout, columns: dict[str, pl.Expr]) -> pl.DataFrame:
+def _timed(answer: pl.Expr, time: pl.Expr) -> pl.Expr:
+    """The answer and its time as one value, or null if the answer is blank."""
+    return pl.when(answer.is_not_null()).then(pl.struct(answer=answer, response_time=time))
+
+
+def _entries_by_subject(table: Table, layout: Layout, columns: dict[str, pl.Expr]) -> pl.DataFrame:
+    """For a table with a row per question, in which each subject has a column."""
     people = layout.having("answers")
     check_answers(table, len(table.rows) * len(people))
     table.note_missing(layout.places("answers"))
@@ -57,10 +62,11 @@ def _by_subject(table: Table, layout: Layout, columns: dict[str, pl.Expr]) -> pl
 
 
 def _in_order(layout: Layout, role: str) -> list[int]:
-    """R1 before R2, wherever they stand."""
-    columns = layout.having(role)
-    numbers = [re.search(r"\d+", column.header) for column in columns]
-    if not all(numbers):
-        return layout.places(role)
-    order = [int(number[0]) for number in numbers if number]
-    return [place for _, place in sorted(zip(order, layout.places(role), strict=True))]
+    """The places of the role's columns. If all are numbered, R1 comes before R2, and so on."""
+    numbers = {}
+    for column in layout.having(role):
+        number = re.search(r"\d+", column.header)
+        if not number:
+            return layout.places(role)
+        numbers[column.place] = int(number[0])
+    return sorted(numbers, key=lambda place: numbers[place])

@@ -1,7 +1,8 @@
 """The headers of columns that say who someone is, or are otherwise about the person.
 
-No such list can be complete. A form's columns are stored because they are known stimuli, and these
-only tell people apart, and guard `--wide` against the commonest slips.
+No such list can be complete, so privacy does not depend on it: a form's column is stored only if it
+asks about a known stimulus. These headers serve to tell subjects apart, and to catch the commonest
+mistakes when the setting `wide` takes all other columns for stimuli.
 """
 
 import re
@@ -9,8 +10,9 @@ from collections.abc import Mapping
 
 from kotokura.etl.tables.roles import header_key
 
+# Any text with no opening quotation mark. In 「年齢」から連想する語, 年齢 is a stimulus.
 _UNQUOTED = '[^「『"]*'
-# By role, the most telling first. Each pattern matches a whole header key.
+# The roles that identify a subject, the most reliable first. A pattern matches a whole key.
 IDENTITIES = {
     "worker": "workers?|ワーカー|(?:mturk|amt|sona)(?:id)?"
     f"|{_UNQUOTED}(?:(?:worker|prolific|mturk|crowdworks|lancers|ワーカー|クラウドワークス"
@@ -39,9 +41,10 @@ def is_about_person(header: str) -> bool:
 
 def identities(headers: Mapping[int, str]) -> dict[int, str]:
     """The role of each column that can tell people apart."""
-    roles: dict[int, str] = {}
-    for at, header in headers.items():
-        for role, pattern in IDENTITIES.items():
-            if re.fullmatch(pattern, header_key(header)):
-                roles.setdefault(at, role)
+    roles = {}
+    for place, header in headers.items():
+        key = header_key(header)
+        matching = [role for role, pattern in IDENTITIES.items() if re.fullmatch(pattern, key)]
+        if matching:
+            roles[place] = matching[0]
     return roles

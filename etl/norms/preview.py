@@ -8,15 +8,15 @@ from pathlib import Path
 import polars as pl
 
 from kotokura.etl.norms import stimuli
-from kotokura.etl.norms.batch import NoAnswersError
+from kotokura.etl.norms.batch import Batch, NoAnswersError
 from kotokura.etl.norms.layout import Layout
 from kotokura.etl.norms.reading import files_to_read, read_batch
 from kotokura.etl.norms.settings import NormSettings, WeightKind
 from kotokura.etl.norms.subjects import Codes
 from kotokura.warehouse import Warehouse
 
-_ROWS = 10
-_SHOWN = (
+_SHOWN_ROWS = 10
+_SHOWN_COLUMNS = (
     "subject", "relation", "stimulus", "position", "target", "judgment", "is_related",
     "response_time", "weight", "out_of", "responses", "stratum",
 )  # fmt: skip
@@ -24,7 +24,7 @@ _SHOWN = (
 
 @dataclass(frozen=True)
 class Preview:
-    """`rows` are the first of `size`. A file with no answers has only a note."""
+    """`rows` are the first rows, of `size` in all. A file with no answers has only a note."""
 
     path: Path
     notes: Sequence[str]
@@ -49,12 +49,16 @@ def preview_norms(
             batch = read_batch(path, kind, settings, known).with_codes(codes)
         except NoAnswersError as error:
             previews.append(Preview(path, [str(error)]))
-            continue
-        rows = batch.rows.head(_ROWS).with_columns(
-            target=pl.when(pl.col("target_key").is_not_null()).then("target")
-        )
-        shown = rows.select(name for name in _SHOWN if name in rows.columns)
-        previews.append(Preview(path, batch.notes, batch.layout, shown, len(batch.rows)))
-    if not any(each.layout for each in previews):
+        else:
+            rows = _first_rows(batch)
+            previews.append(Preview(path, batch.notes, batch.layout, rows, len(batch.rows)))
+    if not any(preview.layout for preview in previews):
         raise NoAnswersError(previews[0].notes[0])
     return previews
+
+
+def _first_rows(batch: Batch) -> pl.DataFrame:
+    """A marker of no answer is shown as the blank that it counts as."""
+    target = pl.when(pl.col("target_key").is_not_null()).then("target")
+    rows = batch.rows.head(_SHOWN_ROWS).with_columns(target=target)
+    return rows.select(name for name in _SHOWN_COLUMNS if name in rows.columns)

@@ -1,4 +1,4 @@
-"""Reads a file of human data in two stages: its `Layout` first, and then its rows by that."""
+"""Reads a file of human data in two stages: it finds the `Layout`, and then reads the rows."""
 
 import re
 from collections.abc import Sequence
@@ -30,35 +30,39 @@ from kotokura.etl.tables import roles
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import keys_of
 from kotokura.warehouse import KotokuraError
+from kotokura.warehouse.advice import option_name
 from kotokura.warehouse.errors import listed
 
 # What PsychoPy and the demo leave beside the answers.
-_BESIDE = re.compile(r".*(\.psydat|\.log|\.log\.gz|GENERATED\.txt)")
+_SIDE_FILE = re.compile(r".*(\.psydat|\.log|\.log\.gz|GENERATED\.txt)")
+# How a cell begins if a spreadsheet has turned a word such as 1/2 into a date.
+_DATE = r"^\d{4}-\d\d-\d\d \d\d:"
+_OUT_OF_LIMIT = 1e15
 
 
 def files_to_read(paths: Sequence[Path], settings: NormSettings) -> list[Path]:
-    """A folder's README, logs and list of stimuli hold no answers."""
+    """The files of answers. A README, a log or the list of stimuli is read only if it is named."""
     named = {Path(path).expanduser() for path in paths}
-    stimuli = settings.stimuli and settings.stimuli.expanduser().resolve()
-    found = [
-        path
-        for path in files.tables_in(paths)
-        if path in named
-        or not (is_about(path) or _BESIDE.fullmatch(path.name) or path.resolve() == stimuli)
-    ]
+    stimuli = settings.stimuli.expanduser().resolve() if settings.stimuli else None
+
+    def is_side_file(path: Path) -> bool:
+        return is_about(path) or bool(_SIDE_FILE.fullmatch(path.name)) or path.resolve() == stimuli
+
+    found = [path for path in files.tables_in(paths) if path in named or not is_side_file(path)]
     if not found:
         raise KotokuraError(f"There is no file of answers in {listed(list(map(str, paths)))}.")
     return found
 
 
 def read_batch(path: Path, kind: WeightKind, settings: NormSettings, known: Stimuli) -> Batch:
-    if settings.out_of is not None and not 0 < settings.out_of < 1e15:
-        raise KotokuraError("--out-of must be a number above 0.")
+    if settings.out_of is not None and not 0 < settings.out_of < _OUT_OF_LIMIT:
+        raise KotokuraError(f"{option_name('out_of')} must be a number above 0.")
     table = open_table(path, kind, settings)
     try:
-        return _read(table, layout_of(table, kind, settings, known), kind, settings, known)
+        layout = layout_of(table, kind, settings, known)
+        return _read(table, layout, kind, settings, known)
     except KotokuraError as error:
-        # A wrong guess at the encoding would explain much.
+        # The notes say which encoding was guessed. A wrong guess may be the cause of the error.
         raise type(error)(" ".join([str(error), *table.reading_notes])) from error
 
 
@@ -72,26 +76,27 @@ def _read(
     table.require_rows()
     if layout.shape == "pair":
         batch = counts.read_counts(table, layout, kind, settings)
+    elif kind == "recollection":
+        batch = answers.responses(table, layout, _entries(table, layout, settings, known), settings)
     else:
-        read = answers.responses if kind == "recollection" else answers.judgments
-        batch = read(table, layout, _entries(table, layout, settings, known), settings)
+        batch = answers.judgments(table, layout, _entries(table, layout, settings, known), settings)
     if not batch.rows.select(batch.is_answer.any()).item():
         raise NoAnswersError(f"There is not one answer in {table.path.name}. Fill it in first.")
-    is_date = pl.any_horizontal(
-        pl.col("stimulus", "target").str.contains(r"^\d{4}-\d\d-\d\d \d\d:")
-    )
+    is_date = pl.any_horizontal(pl.col("stimulus", "target").str.contains(_DATE))
     table.note_rows(batch.rows, is_date, "Words that a spreadsheet has turned into dates")
     return replace(batch, rows=_with_design(table, batch.rows), notes=table.notes)
 
 
 def open_table(path: Path, kind: WeightKind, settings: NormSettings) -> Table:
-    known = roles.RECOLLECTION if kind == "recollection" else roles.RELEVANCY
+    known_roles = roles.RECOLLECTION if kind == "recollection" else roles.RELEVANCY
     is_form = settings.wide or settings.ignore_columns
-    return Table(path, settings.table, known, () if is_form else ("stimulus", "target", "weight"))
+    roles_by_position = () if is_form else ("stimulus", "target", "weight")
+    return Table(path, settings.table, known_roles, roles_by_position)
 
 
 def layout_of(table: Table, kind: WeightKind, settings: NormSettings, known: Stimuli) -> Layout:
-    program, headers = trial_layout.format_of(table), platforms.headers_of(table)
+    program = trial_layout.format_of(table)
+    headers = platforms.headers_of(table)
     _keep_rows(table, settings)
     if program:
         table.ignore(settings.ignore_columns)
@@ -112,38 +117,44 @@ def _entries(table: Table, layout: Layout, settings: NormSettings, known: Stimul
 
 
 def _keep_rows(table: Table, settings: NormSettings) -> None:
-    """A row stays if each column that `--where` names has one of its values."""
+    """Keeps a row if each column that `where` names has one of the values given for it."""
     wanted: dict[int, list[str]] = {}
     for condition in settings.where:
         name, sign, value = condition.partition("=")
         if not sign:
-            raise KotokuraError(f"Write --where as HEADER=VALUE, such as task=main, not {name}.")
+            raise KotokuraError(
+                f"Write {option_name('where')} as HEADER=VALUE, such as task=main, not {name}."
+            )
         wanted.setdefault(table.named(name)[0], []).append(match_key(value))
-    for at, values in wanted.items():
-        keys = table.cell(at).fill_null("").map_batches(keys_of, pl.String)
-        table.skip(~keys.is_in(values), "Rows that --where leaves out")
+    for place, values in wanted.items():
+        keys = table.cell(place).fill_null("").map_batches(keys_of, pl.String)
+        table.skip(~keys.is_in(values), f"Rows that {option_name('where')} leaves out")
     if table.rows.is_empty():
         raise NoAnswersError(f"No row of {table.path} has {' and '.join(settings.where)}.")
 
 
 def _keep_stimuli(table: Table, layout: Layout, known: Stimuli) -> None:
-    [at] = layout.places("stimulus")
-    keys = table.label(at).map_batches(keys_of, pl.String)
-    table.skip(~keys.is_in(list(known().stimuli)), "Rows about a word that is not in --stimuli")
+    [place] = layout.places("stimulus")
+    is_listed = table.label(place).map_batches(keys_of, pl.String).is_in(list(known().stimuli))
+    stimuli = option_name("stimuli")
+    table.skip(~is_listed, f"Rows about a word that is not in {stimuli}")
     if table.rows.is_empty():
-        raise NoAnswersError(f"No row of {table.path} is about a word in --stimuli.")
+        raise NoAnswersError(f"No row of {table.path} is about a word in {stimuli}.")
 
 
 def _with_design(table: Table, rows: pl.DataFrame) -> pl.DataFrame:
+    """Checks the columns that say how each pair was sampled, if the file has them."""
     if "stratum" not in rows.columns:
         return rows
     rows = rows.with_columns(stratum=keys_of(rows["stratum"]))
     is_unknown = ~pl.col("stratum").is_in(["repeated", "once", "control"])
     table.refuse(rows, is_unknown, "the stratum is {stratum}, not repeated, once or control")
-    chance = "inclusion_probability"
-    if chance not in rows.columns:
-        return rows.with_columns(pl.lit(None, pl.Float64).alias(chance))
-    rows = table.numbers(rows, chance)
-    is_wrong = ~pl.col(chance).is_between(0, 1, closed="right")
-    table.refuse(rows, is_wrong, f"the {chance} is {{{chance}:g}}, not above 0 and at most 1")
+    if "inclusion_probability" not in rows.columns:
+        return rows.with_columns(inclusion_probability=pl.lit(None, pl.Float64))
+    rows = table.numbers(rows, "inclusion_probability")
+    table.refuse(
+        rows,
+        ~pl.col("inclusion_probability").is_between(0, 1, closed="right"),
+        "the inclusion_probability is {inclusion_probability:g}, not above 0 and at most 1",
+    )
     return rows

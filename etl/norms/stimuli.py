@@ -18,24 +18,24 @@ _LISTS: roles.Roles = {**roles.STIMULI, "target": roles.RELEVANCY["target"]}
 
 @dataclass(frozen=True)
 class Words:
-    """Each word by its match key. `targets` help to find the pair in a question's text."""
+    """Maps match keys to words. The `targets` help to find a pair in a question's text."""
 
     stimuli: dict[str, str] = field(default_factory=dict)
     targets: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def lengths(self) -> list[int]:
-        """Straße is shorter than its key."""
+        """The lengths of the words and of their keys. These differ for Straße and strasse."""
         words = self.stimuli | self.targets
         return sorted({*map(len, words), *map(len, words.values())})
 
 
-# Only forms need the words, and a large study takes a while to give them.
+# Gives the words on demand. Most files do not need them, and fetching them can take a while.
 Stimuli = Callable[[], Words]
 
 
 def known(warehouse: Warehouse | None, study: str, settings: NormSettings) -> Words:
-    """The stimuli in `--stimuli`, or else the study's own."""
+    """The stimuli in the file that `settings.stimuli` names, or else those stored for the study."""
     own = _of_study(warehouse, study) if warehouse else Words()
     if not settings.stimuli:
         return own
@@ -51,7 +51,7 @@ def _listed_in(path: Path) -> Words:
             f"{path} is no list of stimuli. {table.columns()} Write one stimulus to a line, or"
             " head their column stimulus."
         )
-    rows = table.rows.select(**{role: table.cell(at) for role, at in table.places.items()})
+    rows = table.rows.select(**{role: table.cell(place) for role, place in table.places.items()})
     words = {
         role: dict(first_spellings(rows[role]).select("match_key", "word").rows())
         for role in rows.columns
@@ -61,14 +61,20 @@ def _listed_in(path: Path) -> Words:
 
 def _of_study(warehouse: Warehouse, study: str) -> Words:
     words = warehouse.rows(
-        "SELECT match_key, word, match_key IN (SELECT stimulus_key FROM responses WHERE study = $1"
-        " UNION SELECT stimulus_key FROM judgments WHERE study = $1"
-        " UNION SELECT stimulus_key FROM loaded_weights WHERE study = $1"
-        " UNION SELECT stimulus_key FROM design_pairs WHERE study = $1)"
-        " FROM study_words WHERE study = $1",
+        """
+        WITH stimuli AS (
+            SELECT stimulus_key FROM responses WHERE study = $1
+            UNION SELECT stimulus_key FROM judgments WHERE study = $1
+            UNION SELECT stimulus_key FROM loaded_weights WHERE study = $1
+            UNION SELECT stimulus_key FROM design_pairs WHERE study = $1
+        )
+        SELECT match_key, word, match_key IN (SELECT stimulus_key FROM stimuli) AS is_stimulus
+        FROM study_words
+        WHERE study = $1
+        """,
         [study],
     )
     return Words(
-        {key: word for key, word, is_stimulus in words if is_stimulus},
-        {key: word for key, word, _ in words},
+        stimuli={key: word for key, word, is_stimulus in words if is_stimulus},
+        targets={key: word for key, word, _ in words},
     )

@@ -1,4 +1,4 @@
-"""What a subject wrote in one cell: a word, several, or a sign that nothing came to mind."""
+"""Splits a cell in which a subject wrote several words, such as 犬、魚."""
 
 import re
 from collections.abc import Collection
@@ -8,49 +8,48 @@ from typing import Any
 import polars as pl
 
 from kotokura.etl.naming.keys import match_key
+from kotokura.etl.norms import no_answer
 from kotokura.etl.norms.batch import check_answers
 from kotokura.etl.tables.columns import Table
 from kotokura.etl.tables.keying import keys_of
 from kotokura.warehouse.errors import listed
 
-_NO_ANSWER = "|".join(
-    [
-        # The Small World of Words, in its several languages.
-        "no more responses|unknown word|<nomorereplies>|<unknownword>|no conozco la palabra"
-        "|no más respuestas|没有了|不认识|#(missing|unknown|symbol|long|repeat)",
-        "((特|とく)に)?(なし|無し|ナシ|ありません)|(特|とく)に(ない|無い)|(わ|分|解|判)から(ない|ん)"
-        "|(わ|分|解|判)かりません|知りません|[無未]回答|空欄",
-        "(特に|何も)?((思い(つ|付|浮)|浮)(か|かば)ない|思い(つき|付き|浮かび)ません)",
-        "(i )?(don[’']?t|do not) know|no idea|idk|n/a|no (answer|response)|-99+",
-        "[-−―‐–—ー?×✕✖・/._]*",
-    ]
-)
 _JAPANESE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー々ｰ]"
 _BREAKS = "、､，,;；。｡「」"
-_SLASH, _DOT = "[/／]", "[・･]"
-_DOTTED_KATAKANA = re.compile(f"[ァ-ヺーｦ-ﾟ]+(?:{_DOT}[ァ-ヺーｦ-ﾟ]+)+")
-# Signs that part nothing are hidden behind these for a while.
+_SLASH = "[/／]"
+_DOT = "[・･]"
+_POSSIBLE_BREAK = rf"[{_BREAKS}\s/／・･①-⑨.]"
+# The text between two breaks, unless it is only spaces.
+_WORD = rf"[^{_BREAKS}\n]*[^{_BREAKS}\s][^{_BREAKS}\n]*"
+# Each is a sign, between what must come before and after it for the sign to separate two words.
+_BREAKS_IN_CONTEXT = (
+    (_JAPANESE, r"\s+", _JAPANESE),
+    (_JAPANESE, _SLASH, "."),
+    (".", _SLASH, _JAPANESE),
+    (r"\p{L}{3}", _SLASH, r"\p{L}{3}"),
+    (r"\S", rf"\s+{_SLASH}\s+", r"\S"),
+)
+# Where one of these signs is part of a word, a control character replaces it during the split.
 _HIDDEN = {",": "\0", "・": "\x01", "･": "\x02", "、": "\x03", "，": "\x04"}
-_REMARK = "[(（][^()（）]*[)）]"
-_NOTHING = rf"^\(?(?:{_NO_ANSWER})(?:です)?[。.!]?\)?$"
+_IN_BRACKETS = "[(（][^()（）]*[)）]"
+_DOTTED_KATAKANA = re.compile(f"[ァ-ヺーｦ-ﾟ]+(?:{_DOT}[ァ-ヺーｦ-ﾟ]+)+")
+_MOST_CHARACTERS_TAGGED = 100
 
 
 def split(table: Table, rows: pl.DataFrame, kept: Collection[str]) -> pl.DataFrame:
-    """A row per word. `cell` has all that was written, where that was more than the word."""
-    cells = rows["target"].drop_nulls().value_counts()
-    cells = cells.filter(pl.col("target").str.contains(rf"[{_BREAKS}\s/／・･①-⑨.]"))
-    keys = keys_of(cells["target"])
-    cells = cells.filter(~keys.is_in(list(map(match_key, kept))) & ~keys.str.contains(_NOTHING))
-    cells = cells.with_columns(marked=_with_breaks(table, cells["target"]))
-    cells = cells.filter(pl.col("marked").str.contains(f"[{_BREAKS}\n]"))
+    """Gives each word of a `target` its own row. The responses in `kept` are not split.
+
+    Where more than the word was written, the new column `cell` has the whole text.
+    """
+    cells = _cells_to_split(table, rows, kept)
     if cells.is_empty():
         return rows
-    word = rf"[^{_BREAKS}\n]*[^{_BREAKS}\s][^{_BREAKS}\n]*"
-    more = (cells["marked"].str.count_matches(word).cast(pl.Int64) - 1) * cells["count"]
-    check_answers(table, len(rows) + more.sum())
-    shown = pl.element().str.replace_many(list(_HIDDEN.values()), list(_HIDDEN)).str.strip_chars()
-    words = cells.select("target", words=pl.col("marked").str.extract_all(word).list.eval(shown))
-    rows = rows.join(words, "target", "left", maintain_order="left")
+    word_counts = cells["marked"].str.count_matches(_WORD).cast(pl.Int64)
+    added_rows = (word_counts - 1) * cells["count"]
+    check_answers(table, len(rows) + added_rows.sum())
+    restored = pl.element().str.replace_many(list(_HIDDEN.values()), list(_HIDDEN))
+    words = pl.col("marked").str.extract_all(_WORD).list.eval(restored.str.strip_chars())
+    rows = rows.join(cells.select("target", words=words), "target", "left", maintain_order="left")
     several = rows.filter(pl.col("words").list.len() > 1)
     if len(several):
         table.note_lines(several["line"], f"Cells split into words, such as {several[0, 'target']}")
@@ -59,72 +58,67 @@ def split(table: Table, rows: pl.DataFrame, kept: Collection[str]) -> pl.DataFra
     return rows.explode("words", empty_as_null=True).with_columns(target=target).drop("words")
 
 
-def _with_breaks(table: Table, cells: pl.Series) -> pl.Series:
-    """A line end for each space, slash or dot that parts words.
-
-    Spaces do so only in Japanese, since ice cream is one word. So are 1,000, km/h and AC/DC.
-    Commas in brackets part nothing.
-    """
-    names = sorted(
-        {name for cell in cells.filter(cells.str.contains(_DOT)) for name in _foreign_names(cell)}
+def _cells_to_split(table: Table, rows: pl.DataFrame, kept: Collection[str]) -> pl.DataFrame:
+    """Each distinct `target` that has a break, its `count`, and its text with breaks `marked`."""
+    cells = rows["target"].drop_nulls().value_counts()
+    cells = cells.filter(pl.col("target").str.contains(_POSSIBLE_BREAK))
+    keys = keys_of(cells["target"])
+    kept_keys = [match_key(word) for word in kept]
+    cells = cells.filter(~keys.is_in(kept_keys) & ~keys.str.contains(no_answer.MARKER))
+    cells = cells.with_columns(
+        marked=_with_breaks(_with_inner_signs_hidden(table, cells["target"]))
     )
+    return cells.filter(pl.col("marked").str.contains(f"[{_BREAKS}\n]"))
+
+
+def _with_inner_signs_hidden(table: Table, cells: pl.Series) -> pl.Series:
+    """Hides the dots in foreign names, and the commas and dots in brackets."""
+    found: set[str] = set()
+    for cell in cells.filter(cells.str.contains(_DOT)):
+        found.update(filter(_is_foreign_name, _DOTTED_KATAKANA.findall(cell)))
+    names = sorted(found)
     if names:
         table.notes.append(f"Taken for one word, since ・ joins foreign names: {listed(names)}.")
-    remarks = cells.str.extract_all(_REMARK).explode().drop_nulls().unique().to_list()
-    if whole := [*names, *remarks]:
-        hidden = [each.translate(str.maketrans(_HIDDEN)) for each in whole]
-        cells = cells.str.replace_many(whole, hidden, leftmost=True)
-    # ①犬②魚 is a numbered list, and the full stop of Dog. ends no abbreviation.
-    cells = cells.str.replace_all("[①-⑨](.)", "\n$1").str.replace(r"^(\s*\p{L}{3,})\.\s*$", "$1\n")
-    for _ in range(2):  # Twice, since neighbouring matches share a character.
-        for before, sign, after in (
-            (_JAPANESE, r"\s+", _JAPANESE),
-            (_JAPANESE, _SLASH, "."),
-            (".", _SLASH, _JAPANESE),
-            (r"\p{L}{3}", _SLASH, r"\p{L}{3}"),
-            (r"\S", rf"\s+{_SLASH}\s+", r"\S"),
-        ):
+    remarks = cells.str.extract_all(_IN_BRACKETS).explode().drop_nulls().unique().to_list()
+    unbroken = [*names, *remarks]
+    if not unbroken:
+        return cells
+    hidden = [text.translate(str.maketrans(_HIDDEN)) for text in unbroken]
+    return cells.str.replace_many(unbroken, hidden, leftmost=True)
+
+
+def _with_breaks(cells: pl.Series) -> pl.Series:
+    """Puts a line break in place of each space, slash or dot that separates words.
+
+    A space separates words only in Japanese, because "ice cream" is one word. 1,000, km/h and AC/DC
+    are one word each too.
+    """
+    # ①犬②魚 is a numbered list.
+    cells = cells.str.replace_all("[①-⑨](.)", "\n$1")
+    # The full stop in "Dog." is not part of the word. In a short word such as "Mr." it is.
+    cells = cells.str.replace(r"^(\s*\p{L}{3,})\.\s*$", "$1\n")
+    for _ in range(2):  # Twice, because neighbouring matches share a character.
+        for before, sign, after in _BREAKS_IN_CONTEXT:
             cells = cells.str.replace_all(f"({before}){sign}({after})", "$1\n$2")
-        cells = cells.str.replace_all(r"(\d),(\d{3})", "$1\0$2")
+        cells = cells.str.replace_all(r"(\d),(\d{3})", f"$1{_HIDDEN[',']}$2")
     return cells.str.replace_all(_DOT, "\n")
 
 
-def _foreign_names(cell: str) -> list[str]:
-    """ニュー・ヨーク is one word. イヌ・ネコ is a list, since a part is a Japanese noun."""
-    names = []
-    for found in _DOTTED_KATAKANA.findall(cell):
-        kinds = [_origins().parse(match_key(part)[:100]).strip() for part in re.split(_DOT, found)]
-        are_nouns = all(re.fullmatch("普通名詞.", kind) for kind in kinds)
-        if not (are_nouns and any(kind.endswith(("和", "漢")) for kind in kinds)):
-            names.append(found)
-    return names
+def _is_foreign_name(katakana: str) -> bool:
+    """ニュー・ヨーク is one name, but イヌ・ネコ is a list.
+
+    In a list, all parts are common nouns, and at least one is native (和) or Sino-Japanese (漢).
+    """
+    parts = [match_key(part)[:_MOST_CHARACTERS_TAGGED] for part in re.split(_DOT, katakana)]
+    tags = [_origin_tagger().parse(part).strip() for part in parts]
+    are_common_nouns = all(re.fullmatch("普通名詞.", tag) for tag in tags)
+    has_japanese_part = any(tag.endswith(("和", "漢")) for tag in tags)
+    return not (are_common_nouns and has_japanese_part)
 
 
 @cache
-def _origins() -> Any:
+def _origin_tagger() -> Any:
     from kotokura.etl.corpus.morphemes import tagger
 
-    # UniDic's feature 1 is the kind of noun, and 12 where the word comes from.
+    # UniDic's feature 1 is the kind of noun, and feature 12 is the origin of the word.
     return tagger("%f[1]%f[12]", "?")
-
-
-def note_markers(table: Table, counts: pl.DataFrame) -> None:
-    """With a count of its own it is stored as a word, though it may count those who gave none."""
-    is_marker = pl.col("target_key").str.contains(_NOTHING)
-    if markers := counts.filter(is_marker)["target"].unique(maintain_order=True).to_list():
-        table.notes.append(
-            f"Stored as words, though they may mean no answer: {listed(markers)}. `load spellings`"
-            " can drop them."
-        )
-
-
-def without_markers(table: Table, rows: pl.DataFrame, kept: Collection[str]) -> pl.DataFrame:
-    """A sign of no answer loses its `target_key`, and so counts as a blank."""
-    keys = rows["target_key"].drop_nulls().unique()
-    markers = keys.filter(keys.str.contains(_NOTHING) & ~keys.is_in(list(map(match_key, kept))))
-    is_marker = pl.col("target_key").is_in(markers.implode())
-    table.note_lines(
-        rows.select(pl.col("line").filter(is_marker)).to_series(),
-        f"Marks of no answer ({listed(sorted(markers))}), which are blanks without --keep-word",
-    )
-    return rows.with_columns(target_key=pl.when(~is_marker).then("target_key"))
