@@ -11,6 +11,7 @@ from kotokura.etl.norms.layout import Layout
 from kotokura.etl.norms.rosters import Roster
 from kotokura.etl.norms.settings import WeightKind
 from kotokura.warehouse import Warehouse
+from kotokura.warehouse.errors import counted
 
 # Someone who leaves this many questions blank, and answers none, did not take part.
 _BLANKS_OF_ABSENT = 10
@@ -42,7 +43,7 @@ def store(
             batch_id=step_id, reason=pl.lit("gave no answer")
         )
         warehouse.insert("excluded_subjects", step_id, excluded)
-        yield f"Not counted: {len(absent)} subjects with no answer, such as {absent[0]}."
+        yield f"Not counted: {counted(len(absent), 'subject')} with no answer, such as {absent[0]}."
 
 
 def _description(kind: WeightKind, study: str, roster: Roster, batch: Batch) -> pl.DataFrame:

@@ -110,7 +110,7 @@ def test_a_stated_number_of_subjects_shrinks_by_those_excluded(load, warehouse):
 def test_a_subject_who_answered_nothing_at_all_was_not_there(load):
     form = "ID," + ",".join("abcdefghij") + "\n1,x\n2\n"
     assert load(form, wide=True) == {"ax": (1, 1)}
-    assert "Not counted: 1 subjects" in load.notes
+    assert "Not counted: 1 subject with" in load.notes
 
 
 def test_suggested_spellings_merge_without_losing_what_was_written(load, warehouse, tmp_path):
