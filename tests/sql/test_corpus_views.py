@@ -10,7 +10,7 @@ from scipy.stats import chi2_contingency
 from kotokura.etl import pipeline
 from kotokura.etl.corpus.settings import Corpus
 from kotokura.etl.example.text import generate_text
-from tests.samples import sentences
+from tests.samples import add_pairs, sentences
 
 
 @pytest.fixture
@@ -133,3 +133,11 @@ def test_matching_frequency_removes_the_bias_against_rare_words(warehouse, file)
     )
     assert rows["書く"]["share_of_ceiling"] == pytest.approx(1, abs=0.4)
     assert rows["読む"]["share_of_ceiling"] == 0
+
+
+def test_two_words_that_occur_once_are_too_rare_to_sample(warehouse, file):
+    pipeline.load_corpus(warehouse, Corpus([file("犬が走る。猫が走る。鳥が走る。", "a.txt")]))
+    add_pairs(warehouse, "p", [("犬", "猫"), ("鳥", "走る")])
+    assert warehouse.rows(
+        "SELECT word, sample_size FROM matched_intersections WHERE pair_set = 'p'"
+    ) == [("鳥", 1)]

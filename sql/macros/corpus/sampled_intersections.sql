@@ -17,7 +17,10 @@ WITH sized AS MATERIALIZED (
             lefts.occurrences, rights.occurrences,
             greatest(lefts.occurrences, rights.occurrences) // 2, 1000
         ) AS sample_size,
-        least(least(greatest(lefts.occurrences, rights.occurrences), 2000) // sample_size, 10)
+        least(
+            least(greatest(lefts.occurrences, rights.occurrences), 2000) // nullif(sample_size, 0),
+            10
+        )
             AS samples
     FROM (SELECT DISTINCT word, answer FROM query_table(chosen_pairs)) AS chosen
     INNER JOIN words AS lefts ON chosen.word = lefts.word
