@@ -5,5 +5,5 @@ CASE
     WHEN df = 1 THEN 12.706205::DOUBLE
     WHEN df = 2 THEN 4.302653::DOUBLE
     WHEN df > 2
-        THEN 1.959964 + (2.372271 + (2.822499 + (2.555850 + 1.589534 / df) / df) / df) / df
+        THEN z_critical() + (2.372271 + (2.822499 + (2.555850 + 1.589534 / df) / df) / df) / df
 END;
