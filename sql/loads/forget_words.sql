@@ -1,4 +1,5 @@
--- A design outlives the subjects who wrote its words, so it may keep only those on its sheets.
+-- A design stays when the batches that it came from are dropped. So that it does not keep what
+-- those subjects wrote, delete all of its words except those in its own pairs.
 DELETE FROM written_words
 WHERE
     step_id IN (

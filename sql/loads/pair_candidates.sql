@@ -1,4 +1,6 @@
--- Every bare word of one class, commonest first, with its commonest form of one kind.
+-- One row per word of the part of speech `pos` that occurs in dictionary form, commonest first.
+-- Its answer is its commonest form with one of the lists of `auxiliaries` and with the `ending`. A
+-- word in `irregulars` takes the answer at the same position in `answers` instead.
 WITH bare AS (
     SELECT word, sum(occurrences) AS occurrences, max(word_occurrences) AS word_occurrences
     FROM inflected_forms

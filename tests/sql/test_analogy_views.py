@@ -172,3 +172,13 @@ def test_a_verdict_comes_from_the_interval(warehouse):
         assert warehouse.value("SELECT t_critical(?)", [freedom]) == pytest.approx(
             stats.t.ppf(0.975, freedom), rel=2e-3
         )
+
+
+@pytest.mark.parametrize(("answered", "has_caveat"), [(0, True), (1, True), (2, False), (4, False)])
+def test_a_score_has_a_caveat_below_half_coverage(warehouse, answered, has_caveat):
+    warehouse.connection.execute(
+        "INSERT INTO analogy_ranks SELECT 1, 'm', 'neighbour', 'p', n, NULL, n, n < ?, NULL, [], []"
+        " FROM range(4) AS questions (n)",
+        [answered],
+    )
+    assert warehouse.value("SELECT caveat IS NOT NULL FROM analogy_scores") == has_caveat

@@ -17,6 +17,8 @@ MACRO_CALLS = [
     "compared_contexts('word_pairs')",
     "gold_standard_at(min_recollection := 3)",
     "retrieval_scores_at(relevancy_above := 0.7)",
+    "sampled_intersections('word_pairs', seed := 2)",
+    "diagnoses_for('word_pairs', ceiling_below := 0.9)",
 ]
 # Counts the rows, and sums each column: numbers as they are, and all else by length.
 SUMMARY = """

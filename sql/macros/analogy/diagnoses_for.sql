@@ -1,7 +1,8 @@
--- The rows of `diagnoses` for the pairs in a named table (pair_id, word, answer), with the
--- thresholds as options: diagnoses_for('word_pairs', rare_below := 30, ceiling_below := 0.5).
+-- The rows of `diagnoses` for chosen pairs, or at other thresholds. Takes the name of a table with
+-- the columns pair_id, word and answer.
+-- Example: diagnoses_for('word_pairs', rare_below := 50, ceiling_below := 0.4).
 CREATE OR REPLACE MACRO diagnoses_for(
-    diagnosed_pairs, rare_below := 30, ceiling_below := 0.5
+    diagnosed_pairs, rare_below := rare_word_limit(), ceiling_below := 0.5
 ) AS TABLE
 WITH crowding AS (
     SELECT
@@ -23,7 +24,7 @@ evidence AS (
         sums.word,
         sums.answer,
         sums.answered,
-        CASE WHEN sums.answered > 0 THEN sums.as_question END AS score_sum,
+        score_if_answered(sums.as_question, sums.answered) AS score_sum,
         frequencies.word_occurrences,
         frequencies.answer_occurrences,
         sampled.sample_size,
@@ -33,7 +34,7 @@ evidence AS (
         crowding.variant,
         coalesce(crowding.variant_wins, 0) AS variant_wins,
         -- The corpus says nothing about how often a model trained elsewhere saw a word.
-        models.seed IS NOT NULL AS is_from_corpus,
+        is_trained_on_corpus(models.seed) AS is_from_corpus,
         sums.pair_id
     FROM score_sums AS sums
     INNER JOIN query_table(diagnosed_pairs) AS diagnosed ON sums.pair_id = diagnosed.pair_id
@@ -57,8 +58,8 @@ SELECT
     answer,
     CASE
         WHEN answered = 0 THEN 'unknown to the model'
-        WHEN 2 * score_sum >= answered THEN 'succeeds'
-        WHEN 3 * variant_wins >= answered THEN 'crowded out by a variant'
+        WHEN score_sum >= answered / 2 THEN 'succeeds'
+        WHEN variant_wins >= answered / 3 THEN 'crowded out by a variant'
         WHEN is_from_corpus AND least(word_occurrences, answer_occurrences) < rare_below
             THEN 'too rare'
         WHEN sample_size >= rare_below AND share_of_ceiling < ceiling_below

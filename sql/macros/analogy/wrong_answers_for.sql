@@ -1,5 +1,7 @@
--- The rows of `wrong_answers` for the pairs in a named table (pair_id, answer).
--- A variant has the answer's lemma, auxiliaries and last character, or differs only in case.
+-- The rows of `wrong_answers` for chosen pairs. Takes the name of a table with the columns pair_id
+-- and answer.
+-- A wrong answer is a variant if it has the same lemma, auxiliaries and last character as the right
+-- answer, or if it differs only in case.
 CREATE OR REPLACE MACRO wrong_answers_for(failing_pairs) AS TABLE
 WITH winners AS MATERIALIZED (
     SELECT
@@ -15,6 +17,7 @@ WITH winners AS MATERIALIZED (
     GROUP BY ALL
 ),
 
+-- A word's form is its lemma, last character and auxiliaries, by its commonest analysis.
 forms AS MATERIALIZED (
     SELECT
         words.word,

@@ -1,5 +1,6 @@
--- The intersection of preceding bigrams for the pairs in a named table (word, answer).
--- A pair with a word that the corpus lacks gets no row.
+-- The histogram intersection of the bigrams that precede the two words of each pair. Takes the name
+-- of a table with the columns word and answer. A pair gets no row if the corpus lacks one of its
+-- words.
 CREATE OR REPLACE MACRO bigram_intersections(chosen_pairs) AS TABLE
 WITH pair_ids AS MATERIALIZED (
     SELECT DISTINCT
@@ -10,7 +11,7 @@ WITH pair_ids AS MATERIALIZED (
 ),
 
 bigrams AS MATERIALIZED (
-    SELECT word_id AS sample_id, first_id * 4294967296 + second_id AS context, occurrences
+    SELECT word_id AS sample_id, combined_id(first_id, second_id) AS context, occurrences
     FROM context_counts
     WHERE word_id IN (SELECT unnest([pair_ids.left_id, pair_ids.right_id]) FROM pair_ids)
 )

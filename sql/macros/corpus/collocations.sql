@@ -1,6 +1,6 @@
--- The words near a word: collocations('得ない', words_before := 2, words_after := 2).
--- Gives how often each occurs in those windows, its PMI in bits, Dunning's log-likelihood and
--- logDice. A place that two windows share counts once.
+-- The words that occur near a word, with how often they do, their PMI in bits, Dunning's
+-- log-likelihood and logDice. A token that lies in two windows counts once.
+-- Example: collocations('得ない', words_before := 2, words_after := 2).
 CREATE OR REPLACE MACRO collocations(sought, words_before := 2, words_after := 2) AS TABLE
 WITH reached AS (
     SELECT
@@ -28,9 +28,11 @@ counted AS (
         count(*) AS together,
         words.occurrences,
         sum(count(*)) OVER ()::DOUBLE AS in_windows,
-        (SELECT sum(everything.occurrences)::DOUBLE FROM words AS everything) AS size,
-        (SELECT own.occurrences FROM words AS own
-WHERE own.word = sought) AS own_occurrences
+        (SELECT sum(all_words.occurrences)::DOUBLE FROM words AS all_words) AS corpus_size,
+        (
+            SELECT own.occurrences FROM words AS own
+            WHERE own.word = sought
+        ) AS own_occurrences
     FROM windows
     INNER JOIN words ON windows.word_id = words.word_id
     GROUP BY words.word, words.occurrences
@@ -40,12 +42,15 @@ SELECT
     collocate,
     together,
     occurrences,
-    log2(together * size / (in_windows * occurrences)) AS pmi,
+    log2(together * corpus_size / (in_windows * occurrences)) AS pmi,
     2 * (
+        -- The four cells of the 2 x 2 table: in a window or not, and this collocate or not.
         x_log_x(together) + x_log_x(in_windows - together) + x_log_x(occurrences - together)
-        + x_log_x(size - in_windows - occurrences + together)
-        - x_log_x(in_windows) - x_log_x(size - in_windows)
-        - x_log_x(occurrences) - x_log_x(size - occurrences) + x_log_x(size)
+        + x_log_x(corpus_size - in_windows - occurrences + together)
+        -- Its row totals, its column totals and its grand total.
+        - x_log_x(in_windows) - x_log_x(corpus_size - in_windows)
+        - x_log_x(occurrences) - x_log_x(corpus_size - occurrences)
+        + x_log_x(corpus_size)
     ) AS log_likelihood,
     14 + log2(2 * together / (own_occurrences + occurrences)) AS log_dice
 FROM counted

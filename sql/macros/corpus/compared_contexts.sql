@@ -1,12 +1,19 @@
--- The preceding bigrams of the pairs in a named table (word, answer), side by side.
--- `side` is shared, word or answer. Each side gives its `most` bigrams with the largest share.
+-- Compares the bigrams that precede the two words of each pair. Takes the name of a table with the
+-- columns word and answer.
+-- `side` says which of them a bigram precedes: shared (both), word or answer. For each side, the
+-- `most` bigrams with the largest share are returned. A shared bigram is ranked by the smaller of
+-- its two shares.
 CREATE OR REPLACE MACRO compared_contexts(compared_pairs, most := 5) AS TABLE
-WITH members AS MATERIALIZED (
+WITH pair_members AS (
+    SELECT word, answer, unnest([word, answer]) AS member FROM query_table(compared_pairs)
+),
+
+-- Two rows per pair: one for its word and one for its answer.
+members AS MATERIALIZED (
     SELECT DISTINCT
         compared.word, compared.answer, words.word_id, words.occurrences AS total,
         words.word = compared.word AS is_word
-    FROM (SELECT word, answer, unnest([word, answer]) AS member FROM query_table(compared_pairs))
-        AS compared
+    FROM pair_members AS compared
     INNER JOIN words ON compared.member = words.word
 ),
 
@@ -32,7 +39,8 @@ leading_contexts AS (
     SELECT
         *,
         CASE
-            WHEN answer_occurrences = 0 THEN 'word' WHEN word_occurrences = 0 THEN 'answer'
+            WHEN answer_occurrences = 0 THEN 'word'
+            WHEN word_occurrences = 0 THEN 'answer'
             ELSE 'shared'
         END AS side,
         row_number() OVER (

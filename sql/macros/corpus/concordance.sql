@@ -1,5 +1,5 @@
--- A word in its sentences, in the order of the text: concordance('得ない', width := 8, most := 100).
--- Shows up to `width` words on each side, for the first `most` occurrences.
+-- The first `most` occurrences of a word in the text, with up to `width` words on each side.
+-- Example: concordance('得ない', width := 8, most := 100).
 CREATE OR REPLACE MACRO concordance(sought, width := 8, most := 100) AS TABLE
 WITH places AS (
     SELECT document_id, sentence_id, position, word_ids

@@ -1,6 +1,6 @@
--- The intersection of any two words' contexts, for any window:
--- intersection('くる', 'こない', words_before := 2, words_after := 0).
--- All words of the window together are one context. Places outside the sentence match each other.
+-- The histogram intersection of the contexts of any two words, for any window. All words of the
+-- window together are one context. Positions outside the sentence count as equal.
+-- Example: intersection('くる', 'こない', words_before := 2, words_after := 0).
 CREATE OR REPLACE MACRO intersection(one, other, words_before := 2, words_after := 0) AS TABLE
 WITH windows AS MATERIALIZED (
     SELECT

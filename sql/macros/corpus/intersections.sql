@@ -1,6 +1,7 @@
--- Histogram intersections: over all contexts, the sum of the smaller of two probabilities.
--- Give it the names of two tables: one of counts (sample_id, context, occurrences), and one of the
--- samples to compare (left_id, right_id). Integers are summed and divided last, so ties are exact.
+-- Histogram intersections: the sum, over all contexts, of the smaller of two probabilities.
+-- Takes the names of two tables: one of counts (sample_id, context, occurrences), and one of the
+-- samples to compare (left_id, right_id). It sums integers and divides last, so that equal
+-- intersections are exactly equal.
 CREATE OR REPLACE MACRO intersections(counts, comparisons) AS TABLE
 WITH totals AS (
     SELECT sample_id, sum(occurrences)::BIGINT AS total

@@ -1,11 +1,11 @@
--- Every place where one of a list of words occurs, with its sentence as word ids.
+-- One row per occurrence of any word in the list `sought`, with its sentence as word ids.
 CREATE OR REPLACE MACRO places_of(sought) AS TABLE
 WITH sought_words AS (
     SELECT words.word, words.word_id FROM words
-WHERE list_contains(sought, words.word)
+    WHERE list_contains(sought, words.word)
 ),
 
-holding AS (
+matching_sentences AS (
     SELECT
         sentences.document_id,
         sentences.sentence_id,
@@ -25,4 +25,4 @@ SELECT
     unnest(
         list_filter(range(1, len(word_ids) + 1), lambda place: word_ids[place] = word_id)
     ) AS position
-FROM holding;
+FROM matching_sentences;

@@ -1,43 +1,54 @@
--- Intersections of equal-sized random samples, for the pairs in a named table (word, answer).
--- A plain intersection is biased low for a rare word. Here both words give as many occurrences as
--- the rarer has, at most 1,000 and half of the commoner's. The ceiling compares two separate
--- samples of the commoner word. Small samples are noisy, so that word gives up to ten, and both
--- figures are means. The draw depends only on the corpus and the seed.
+-- Histogram intersections of random samples of equal size. Takes the name of a table with the
+-- columns word and answer.
+-- A plain intersection is too low for a rare word, so the same number of occurrences is drawn for
+-- both words. That number is the smallest of the rarer word's frequency, half the commoner word's
+-- frequency, and 1,000. The ceiling is the intersection of two separate samples of the commoner
+-- word.
+-- Small samples are noisy, so up to ten are drawn for the commoner word, and both figures are
+-- means. The samples depend only on the corpus and the seed.
 CREATE OR REPLACE MACRO sampled_intersections(chosen_pairs, seed := 1) AS TABLE
-WITH sized AS MATERIALIZED (
+WITH by_frequency AS (
     SELECT
         chosen.word,
         chosen.answer,
-        16 * row_number() OVER (ORDER BY chosen.word, chosen.answer) AS first_sample,
-        CASE
-            WHEN lefts.occurrences >= rights.occurrences THEN lefts.word_id ELSE rights.word_id
-        END AS commoner,
-        lefts.word_id + rights.word_id - commoner AS rarer,
-        least(
-            lefts.occurrences, rights.occurrences,
-            greatest(lefts.occurrences, rights.occurrences) // 2, 1000
-        ) AS sample_size,
-        least(
-            least(greatest(lefts.occurrences, rights.occurrences), 2000) // nullif(sample_size, 0),
-            10
-        )
-            AS samples
+        row_number() OVER (ORDER BY chosen.word, chosen.answer) AS pair_number,
+        of_word.occurrences >= of_answer.occurrences AS is_word_commoner,
+        CASE WHEN is_word_commoner THEN of_word.word_id ELSE of_answer.word_id END AS commoner_id,
+        CASE WHEN is_word_commoner THEN of_answer.word_id ELSE of_word.word_id END AS rarer_id,
+        greatest(of_word.occurrences, of_answer.occurrences) AS commoner_occurrences,
+        least(of_word.occurrences, of_answer.occurrences) AS rarer_occurrences
     FROM (SELECT DISTINCT word, answer FROM query_table(chosen_pairs)) AS chosen
-    INNER JOIN words AS lefts ON chosen.word = lefts.word
-    INNER JOIN words AS rights ON chosen.answer = rights.word
+    INNER JOIN words AS of_word ON chosen.word = of_word.word
+    INNER JOIN words AS of_answer ON chosen.answer = of_answer.word
 ),
 
--- The rarer word's sample comes first, and the commoner's follow it.
+-- The commoner word gives at most ten samples, and at most 2,000 occurrences in all.
+-- If both words occur only once, the sample size is 0 and the pair gets no row.
+sized AS MATERIALIZED (
+    SELECT
+        *,
+        least(rarer_occurrences, commoner_occurrences // 2, 1000) AS sample_size,
+        least(least(commoner_occurrences, 2000) // nullif(sample_size, 0), 10) AS commoner_samples
+    FROM by_frequency
+),
+
+-- Part 0 is the rarer word's sample. Parts 1, 2, ... are the commoner word's.
+numbered_parts AS (
+    SELECT *, unnest(range(commoner_samples + 1)) AS part
+    FROM sized
+    WHERE sample_size > 0
+),
+
+-- A word's occurrences are shuffled once, and each sample skips those of the samples before it.
 parts AS MATERIALIZED (
     SELECT
-        first_sample + part AS sample_id,
-        CASE WHEN part = 0 THEN rarer ELSE commoner END AS word_id,
+        pair_number,
+        part,
+        combined_id(pair_number, part) AS sample_id,
+        CASE WHEN part = 0 THEN rarer_id ELSE commoner_id END AS word_id,
         greatest(part - 1, 0) * sample_size AS skipped,
-        sample_size,
-        first_sample,
-        part
-    FROM (SELECT *, unnest(range(samples + 1)) AS part FROM sized
-WHERE sample_size > 0)
+        sample_size
+    FROM numbered_parts
 ),
 
 needed AS (
@@ -48,23 +59,26 @@ needed AS (
     GROUP BY words.word_id, words.occurrences
 ),
 
+-- One row per occurrence of a needed word.
 uses AS (
     SELECT
         counts.word_id,
         counts.first_id,
         counts.second_id,
-        -- Only occurrences with a small enough lot can be among the first, so sort just those.
+        -- To save time, only lots below this are sorted: about twice as many as are drawn.
         (2 * needed.draws + 100) / needed.total * 2147483647 AS cutoff,
         unnest(range(counts.occurrences)) AS repeat_number
     FROM context_counts AS counts
     INNER JOIN needed ON counts.word_id = needed.word_id
 ),
 
--- Repeated squaring modulo a prime, because hash() differs between versions of DuckDB.
+-- Each occurrence gets a pseudo-random number, its lot, and the smallest lots are drawn first.
+-- The lot is made by repeated squaring modulo a prime, as hash() differs between DuckDB versions.
+-- The prime is 2147483647. Changing any of these constants changes every sample.
 lots AS (
     SELECT
         word_id,
-        first_id * 4294967296 + second_id AS context,
+        combined_id(first_id, second_id) AS context,
         cutoff,
         ((word_id + 7919::BIGINT * seed) * 48271 + 1013904223) % 2147483647 AS round_1,
         (round_1 * round_1 + (first_id + 2::BIGINT) * 69621) % 2147483647 AS round_2,
@@ -90,21 +104,30 @@ samples AS MATERIALIZED (
 ),
 
 sample_pairs AS (
-    SELECT first_sample AS left_id, sample_id AS right_id FROM parts
-WHERE part > 0
+    -- The rarer word's sample against each sample of the commoner word.
+    SELECT
+        pair_number, FALSE AS is_ceiling,
+        combined_id(pair_number, 0) AS left_id, sample_id AS right_id
+    FROM parts
+    WHERE part > 0
     UNION ALL
-    SELECT sample_id - 1 AS left_id, sample_id AS right_id FROM parts
-WHERE part > 1
+    -- Each sample of the commoner word against the one before it.
+    SELECT
+        pair_number, TRUE AS is_ceiling,
+        combined_id(pair_number, part - 1) AS left_id, sample_id AS right_id
+    FROM parts
+    WHERE part > 1
 )
 
 SELECT
     sized.word,
     sized.answer,
     sized.sample_size,
-    defined(avg(found.intersection) FILTER (found.left_id % 16 = 0)) AS matched_intersection,
-    defined(avg(found.intersection) FILTER (found.left_id % 16 > 0)) AS ceiling,
+    defined(avg(found.intersection) FILTER (NOT sample_pairs.is_ceiling)) AS matched_intersection,
+    defined(avg(found.intersection) FILTER (sample_pairs.is_ceiling)) AS ceiling,
     matched_intersection / nullif(ceiling, 0) AS share_of_ceiling
 FROM sized
+INNER JOIN sample_pairs ON sized.pair_number = sample_pairs.pair_number
 INNER JOIN intersections('samples', 'sample_pairs') AS found
-    ON sized.first_sample = found.left_id // 16 * 16
+    ON sample_pairs.left_id = found.left_id AND sample_pairs.right_id = found.right_id
 GROUP BY sized.word, sized.answer, sized.sample_size;

@@ -1,5 +1,6 @@
--- A named table of pairs that subjects wrote, as they count: spellings are merged, a dropped target
--- is NULL, and a split one has a row for each of its parts.
+-- Applies a study's spelling rules to pairs that subjects wrote. Takes the name of a table with the
+-- columns study, stimulus_key and target_key.
+-- Spellings are merged, a dropped target becomes NULL, and a split target gets one row per part.
 CREATE OR REPLACE MACRO as_recollected(recollected_pairs) AS TABLE
 SELECT
     pairs.* REPLACE (

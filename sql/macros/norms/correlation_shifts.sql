@@ -1,6 +1,7 @@
--- Pearson's correlation of the two weights, and how it shifts as each stimulus is left out.
--- Give it the name of a table like `judged_pairs`.
+-- Pearson's correlation of the two weights (`estimate`), and how it changes when each stimulus is
+-- left out (`shift`). Takes the name of a table with the columns of `judged_pairs`.
 CREATE OR REPLACE MACRO correlation_shifts(both_weights) AS TABLE
+-- The sums that `pearson_from_sums` needs, with recollection as x and relevancy as y.
 WITH by_stimulus AS (
     SELECT
         study,

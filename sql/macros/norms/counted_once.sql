@@ -1,5 +1,6 @@
--- A named table of raw answers (step_id, study, relation, subject, stimulus_key, question, ...),
--- without excluded subjects. Someone who met a question in several batches stands in the first.
+-- Removes excluded subjects, and lets each person count once per question. Takes the name of a
+-- table of raw answers with the columns step_id, study, relation, subject and question.
+-- If a person answered a question in several batches, all those rows get the first batch's step_id.
 CREATE OR REPLACE MACRO counted_once(raw_answers) AS TABLE
 WITH included AS NOT MATERIALIZED (
     SELECT own.*
@@ -8,9 +9,14 @@ WITH included AS NOT MATERIALIZED (
         ON own.step_id = excluded.batch_id AND own.subject = excluded.subject
 ),
 
+-- One row per person, question that they answered in several batches, and each of those batches.
 repeated AS (
     SELECT
-        relation, subject, question, min(step_id) AS first_id, unnest(list(DISTINCT step_id)) AS id
+        relation,
+        subject,
+        question,
+        min(step_id) AS first_batch_id,
+        unnest(list(DISTINCT step_id)) AS batch_id
     FROM included
     WHERE
         is_person(subject)
@@ -22,11 +28,11 @@ repeated AS (
     HAVING min(step_id) < max(step_id)
 )
 
-SELECT included.* REPLACE (coalesce(repeated.first_id, included.step_id) AS step_id)
+SELECT included.* REPLACE (coalesce(repeated.first_batch_id, included.step_id) AS step_id)
 FROM included
 LEFT JOIN repeated
     ON
-        included.step_id = repeated.id
+        included.step_id = repeated.batch_id
         AND included.relation = repeated.relation
         AND included.subject = repeated.subject
         AND included.question = repeated.question;

@@ -1,4 +1,4 @@
--- The gold standard by match key. `gold_standard_at` spells it out.
+-- The gold standard at the given thresholds, with match keys. `gold_standard_at` shows the words.
 CREATE OR REPLACE MACRO gold_keys_at(min_recollection, relevancy_above) AS TABLE
 WITH bases AS (
     SELECT
@@ -10,6 +10,7 @@ WITH bases AS (
     GROUP BY study, relation
 ),
 
+-- One row per pair and threshold that it passes.
 passing AS (
     SELECT study, relation, stimulus_key, target_key
     FROM recollection_weights
@@ -17,6 +18,7 @@ passing AS (
     UNION ALL
     SELECT study, relation, stimulus_key, target_key
     FROM relevancy_weights
+    -- The 1e-9 keeps a weight that equals the threshold from passing by a rounding error.
     WHERE weight > relevancy_above * out_of + 1e-9
 )
 
@@ -25,4 +27,5 @@ FROM passing
 ANTI JOIN self_pairs USING (study, stimulus_key, target_key)
 INNER JOIN bases ON passing.study = bases.study AND passing.relation = bases.relation
 GROUP BY passing.study, passing.relation, passing.stimulus_key, passing.target_key, bases.basis
+-- A pair must pass the threshold of every kind of weight that its study and relation have.
 HAVING count(*) = max(bases.weight_kinds);

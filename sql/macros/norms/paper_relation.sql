@@ -1,4 +1,5 @@
--- Which of the paper's three relations a name stands for, in English or Japanese; else NULL.
+-- Translates the name of a relation, in English or Japanese, to one of the three in Kasahara et
+-- al.: synonymy, antonymy or associativity. Any other name gives NULL.
 CREATE OR REPLACE MACRO paper_relation(name) AS
 CASE
     WHEN regexp_full_match(name, 'synonym[sy]?|[類同]義[語性]?') THEN 'synonymy'

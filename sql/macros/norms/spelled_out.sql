@@ -1,4 +1,5 @@
--- A named table of pairs (study, relation, stimulus_key, target_key, ...) with words for its keys.
+-- Replaces the match keys of pairs with their words. Takes the name of a table with the columns
+-- study, relation, stimulus_key and target_key.
 CREATE OR REPLACE MACRO spelled_out(keyed_pairs) AS TABLE
 SELECT
     keyed.study,

@@ -1,5 +1,6 @@
--- From a named table of rows of `retriever_words`, the row that stands for each match key.
--- A model's word is no candidate for retrieval if the corpus mostly reads it as an inflected form.
+-- One row per retriever and match key: the position of its earliest word, and whether that word may
+-- be retrieved (`is_candidate`). Takes the name of a table with rows of `retriever_words`.
+-- A model's word may not be retrieved if it is mostly an inflected form in the corpus.
 CREATE OR REPLACE MACRO candidates_among(word_rows) AS TABLE
 WITH earliest AS MATERIALIZED (
     SELECT
@@ -12,6 +13,7 @@ WITH earliest AS MATERIALIZED (
     GROUP BY retriever, match_key, is_model
 ),
 
+-- Words that are not in their dictionary form in more than half of their occurrences.
 inflected AS (
     SELECT words.word
     FROM words

@@ -1,6 +1,7 @@
--- A named table of pairs (stimulus_key, target_key, ...), once for every model that has both words,
--- with the model and their cosine.
+-- One row per pair and model that has both of its words, with their cosine. Takes the name of a
+-- table with the columns stimulus_key and target_key.
 CREATE OR REPLACE MACRO cosines_for(keyed_pairs) AS TABLE
+-- If several words of a model have the same match key, the earliest is used.
 WITH earliest AS (
     SELECT model, min(position) AS position
     FROM vectors

@@ -1,6 +1,8 @@
--- The rows of `retrieval_scores`, against the gold standard at other thresholds:
--- retrieval_scores_at(min_recollection := 2, relevancy_above := 0.5).
-CREATE OR REPLACE MACRO retrieval_scores_at(min_recollection := 2, relevancy_above := 0.5) AS TABLE
+-- The rows of `retrieval_scores`, against the gold standard at other thresholds.
+-- Example: retrieval_scores_at(min_recollection := 5, relevancy_above := 0.75).
+CREATE OR REPLACE MACRO retrieval_scores_at(
+    min_recollection := gold_min_recollection(), relevancy_above := gold_relevancy_above()
+) AS TABLE
 WITH means AS (
     SELECT
         study,

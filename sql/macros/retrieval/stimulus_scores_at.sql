@@ -1,19 +1,19 @@
 -- The rows of `stimulus_scores`, against the gold standard at other thresholds.
-CREATE OR REPLACE MACRO stimulus_scores_at(min_recollection := 2, relevancy_above := 0.5) AS TABLE
+CREATE OR REPLACE MACRO stimulus_scores_at(
+    min_recollection := gold_min_recollection(), relevancy_above := gold_relevancy_above()
+) AS TABLE
 WITH gold AS MATERIALIZED (
     SELECT study, relation, stimulus_key, target_key
     FROM gold_keys_at(min_recollection, relevancy_above)
     WHERE study IN (SELECT rankings.study FROM rankings)
 ),
 
+gold_targets AS (
+    SELECT DISTINCT study, target_key AS word_key FROM gold
+),
+
 target_spellings AS MATERIALIZED (
-    SELECT
-        targets.study,
-        targets.target_key,
-        coalesce(grouped.match_key, targets.target_key) AS match_key
-    FROM (SELECT DISTINCT study, target_key FROM gold) AS targets
-    LEFT JOIN spelling_groups AS grouped
-        ON targets.study = grouped.study AND targets.target_key = grouped.word_key
+    SELECT study, word_key AS target_key, match_key FROM with_each_spelling('gold_targets')
 ),
 
 target_rows AS (
@@ -24,6 +24,7 @@ target_rows AS (
         AND match_key IN (SELECT target_spellings.match_key FROM target_spellings)
 ),
 
+-- One row per retriever and gold target that it can give, with the position of each spelling.
 known AS (
     SELECT spelled.study, own.retriever, spelled.target_key, list(own.position) AS positions
     FROM target_spellings AS spelled
@@ -32,6 +33,7 @@ known AS (
     GROUP BY spelled.study, own.retriever, spelled.target_key
 ),
 
+-- One row per retriever and stimulus, with a list of positions for each gold target.
 sought AS (
     SELECT
         gold.study,
@@ -51,7 +53,8 @@ sought AS (
     GROUP BY gold.study, gold.relation, runs.retriever, gold.stimulus_key
 ),
 
-found AS MATERIALIZED (
+-- A target's rank is the best rank of any of its spellings, and NULL if none was retrieved.
+with_target_ranks AS (
     SELECT
         sought.study,
         sought.relation,
@@ -60,27 +63,32 @@ found AS MATERIALIZED (
         rankings.is_known,
         sought.relevant,
         sought.known_targets,
-        list_sort(list_filter(
-            list_transform(
-                sought.target_positions,
-                lambda target: list_min(
-                    list_transform(target, lambda own: list_position(rankings.positions, own))
-                )
-            ),
-            lambda place: place > 0
-        )) AS ranks
+        list_transform(
+            sought.target_positions,
+            lambda target: list_min(
+                list_transform(target, lambda spelling: list_position(rankings.positions, spelling))
+            )
+        ) AS target_ranks
     FROM word_rankings AS rankings
     INNER JOIN sought
         ON
             rankings.study = sought.study
             AND rankings.retriever = sought.retriever
             AND rankings.stimulus_key = sought.stimulus_key
+),
+
+found AS MATERIALIZED (
+    SELECT
+        * EXCLUDE (target_ranks),
+        list_sort(list_filter(target_ranks, lambda place: place IS NOT NULL)) AS ranks
+    FROM with_target_ranks
 )
 
 SELECT
     *,
     precision_curve(ranks, relevant) AS precisions,
     list_avg(precision_curve(ranks, relevant)) AS eleven_point_precision,
+    -- The precision at the n-th hit is n divided by the rank of that hit.
     coalesce(list_sum(list_transform(range(1, len(ranks) + 1), lambda hits: hits / ranks[hits])), 0)
     / relevant AS average_precision,
     coalesce(1 / ranks[1], 0) AS reciprocal_rank,

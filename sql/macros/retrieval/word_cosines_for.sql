@@ -1,5 +1,6 @@
--- `cosines_for` a named table of different merged pairs (study, stimulus_key, target_key, ...).
--- Two words are as near as their nearest spellings.
+-- Like `cosines_for`, but for words with several spellings: the cosine of two words is the highest
+-- cosine of any of their spellings. Takes the name of a table of merged pairs, without repeated
+-- rows, with the columns study, stimulus_key and target_key.
 CREATE OR REPLACE MACRO word_cosines_for(asked_pairs) AS TABLE
 WITH every_spelling AS MATERIALIZED (
     SELECT * FROM in_all_spellings(asked_pairs)

@@ -1,12 +1,13 @@
--- Pearson's and Spearman's correlations, from a named table with the columns grouping_key, x and y.
--- Rows that lack x or y are left out, and tied values share their mean rank.
+-- Pearson's and Spearman's correlations for each group. Takes the name of a table with the columns
+-- grouping_key, x and y. Rows that lack x or y are left out, and tied values share their mean rank.
 CREATE OR REPLACE MACRO correlations(observations) AS TABLE
 WITH ranked AS (
     SELECT
         grouping_key,
         x,
         y,
-        -- Twice the mean rank: the first place of a tie plus its last.
+        -- The first rank of the tied values plus their last rank is twice their mean rank.
+        -- Doubling does not change a correlation.
         rank() OVER by_x + count(*) OVER by_x AS x_rank,
         rank() OVER by_y + count(*) OVER by_y AS y_rank
     FROM query_table(observations)

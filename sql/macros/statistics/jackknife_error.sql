@@ -1,3 +1,4 @@
--- An aggregate: the jackknife's standard error, from each unit's shift. NULL if one is undefined.
+-- An aggregate: the jackknife's standard error. Give it one row per unit, where `shift` is how the
+-- estimate changes when that unit is left out. The result is NULL if any shift is NULL.
 CREATE OR REPLACE MACRO jackknife_error(shift) AS
 CASE WHEN count(shift) = count(*) AND count(*) > 1 THEN sqrt((count(*) - 1) * var_pop(shift)) END;

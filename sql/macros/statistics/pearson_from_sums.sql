@@ -1,5 +1,6 @@
--- Pearson's correlation from a count or total weight and five sums; NULL if x or y is constant.
+-- Pearson's correlation from n, the count or total weight, and the sums of x, y, x * x, y * y and x
+-- * y. It is NULL if x or y is constant.
 CREATE OR REPLACE MACRO pearson_from_sums(n, x, y, xx, yy, xy) AS
-CASE WHEN n * xx - x * x > 1e-11 * n * xx + 1e-18 AND n * yy - y * y > 1e-11 * n * yy + 1e-18 THEN
+CASE WHEN varies_by_sums(n, x, xx) AND varies_by_sums(n, y, yy) THEN
     defined((n * xy - x * y) / sqrt((n * xx - x * x) * (n * yy - y * y)))
 END;

@@ -1,9 +1,9 @@
--- One row per model, method and pair set: its score, with an interval that takes the pair as the
--- unit.
+-- One row per model, method and pair set: its score, with an interval from a jackknife over pairs.
 -- accuracy: The share of all questions with D first; NULL if none could be answered.
--- accuracy_answered: The same, of the questions that the model has the words for.
+-- accuracy_answered: The share with D first, among the questions that the model has the words for.
 -- points_answered: Points per question that the model has the words for.
--- baseline: The mean points of `neighbour`, which uses no offset and which a method must beat.
+-- baseline: The mean points of the method `neighbour`, which ignores the example. A useful method
+--     scores higher.
 -- @order pair_set, method, model
 -- @result
 CREATE OR REPLACE VIEW analogy_scores AS
@@ -20,11 +20,10 @@ scored AS (
         runs.answered,
         runs.correct,
         means.questions,
-        CASE WHEN runs.answered > 0 THEN means.mean END AS mean_points,
+        score_if_answered(means.mean, runs.answered) AS mean_points,
         CASE
             WHEN runs.answered > 0 AND means.variance IS NOT NULL
-                THEN
-                    share_interval(means.mean, means.variance, means.pairs)
+                THEN share_interval(means.mean, means.variance, means.pairs)
         END AS bounds
     FROM analogy_runs AS runs
     INNER JOIN means_by_pair('question_points') AS means ON runs.step_id = means.grouping_key
@@ -40,9 +39,10 @@ SELECT
     defined(bounds['low']) AS mean_points_low,
     defined(bounds['high']) AS mean_points_high,
     max(mean_points) FILTER (method = 'neighbour') OVER (PARTITION BY model, pair_set) AS baseline,
-    CASE WHEN answered > 0 THEN correct / questions END AS accuracy,
+    score_if_answered(correct / questions, answered) AS accuracy,
     correct / nullif(answered, 0) AS accuracy_answered,
     mean_points * questions / answered AS points_answered,
     answered / questions AS coverage,
-    CASE WHEN 2 * answered < questions THEN 'lacks the words: see coverage' END AS caveat
+    CASE WHEN lacks_the_words(answered, questions) THEN 'lacks the words: see coverage' END
+        AS caveat
 FROM scored;

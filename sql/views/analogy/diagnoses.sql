@@ -1,8 +1,9 @@
 -- One row per model, method and pair asked: why it succeeds or fails, with the evidence.
--- diagnosis: The first that holds of: unknown to the model; succeeds (half of its points or more);
---     crowded out by a variant (which wins a third of its questions); too rare (a word occurs
---     under 30 times in the text that the model was trained on); used in other contexts (the
---     matched intersection is under half of its ceiling); none of these.
+-- diagnosis: The first of these that applies: unknown to the model; succeeds (the pair earns at
+--     least half of the possible points); crowded out by a variant (variants of the answer come
+--     first in at least a third of the questions); too rare (one of the words occurs fewer than 30
+--     times in the text that the model was trained on); used in other contexts (the matched
+--     intersection is below half of its ceiling); none of these.
 -- variant: The variant of the answer that wins most often.
 -- variant_wins: How many questions a variant wins.
 -- @order model, method, pair_id

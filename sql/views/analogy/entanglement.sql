@@ -16,7 +16,7 @@ SELECT
     sums.pair_set,
     sums.word,
     sums.answer,
-    CASE WHEN sums.answered > 0 THEN sums.as_question END AS score_sum,
+    score_if_answered(sums.as_question, sums.answered) AS score_sum,
     found.intersection,
     frequencies.answer_rank,
     frequencies.word_occurrences,

@@ -7,7 +7,4 @@ SELECT pairs.pair_set, pairs.word, pairs.answer, found.intersection, pairs.pair_
 FROM word_pairs AS pairs
 LEFT JOIN bigram_intersections('word_pairs') AS found
     ON pairs.word = found.word AND pairs.answer = found.answer
-WHERE EXISTS (
-    SELECT 1 FROM steps
-    WHERE steps.kind = 'corpus'
-);
+WHERE has_corpus();

@@ -1,11 +1,11 @@
--- One row per model, method and pair set: how the frequency-matched intersection, as a share of its
--- ceiling, goes with the score sums. Only pairs with samples of 30 or more count.
+-- One row per model, method and pair set: how the pairs' `share_of_ceiling` correlates with their
+-- score sums. Only pairs with a sample size of 30 or more count.
 -- @result
 CREATE OR REPLACE VIEW matched_correlations AS
 WITH matched_scores AS (
     SELECT [model, method, pair_set] AS grouping_key, share_of_ceiling AS x, score_sum AS y
     FROM diagnoses
-    WHERE sample_size >= 30
+    WHERE sample_size >= rare_word_limit()
 )
 
 SELECT

@@ -1,5 +1,6 @@
--- One row per word pair whose words occur: its intersection with frequency allowed for.
--- The macro `sampled_intersections` says how the samples are drawn, and takes another seed.
+-- One row per word pair whose words occur in the corpus: its intersection in samples of equal size,
+-- which removes the effect of frequency. The macro `sampled_intersections` describes the samples,
+-- and can draw them with another seed.
 -- @order pair_id
 -- @result
 CREATE OR REPLACE VIEW matched_intersections AS

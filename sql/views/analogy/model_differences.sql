@@ -1,11 +1,10 @@
--- One row per two models, method and pair set: which is better on the questions that both can
--- answer.
--- The interval takes the pair as the unit, and needs five.
--- Each two models come once, in order of name.
+-- One row per two models, method and pair set: which model is better on the questions that both can
+-- answer. Any two models appear once, in order of name.
+-- The interval comes from a jackknife over pairs, and is NULL with fewer than five pairs.
 -- other_model: The model that it is compared with.
 -- questions: How many questions both can answer.
 -- difference: The model's mean points minus the other's.
--- better: The better model, if the interval leaves out 0.
+-- better: The better model; NULL unless the interval excludes 0.
 -- @result
 CREATE OR REPLACE VIEW model_differences AS
 WITH answered AS (
@@ -18,7 +17,7 @@ WITH answered AS (
 
 question_gaps AS (
     SELECT
-        own.step_id * 4294967296 + other.step_id AS grouping_key,
+        combined_id(own.step_id, other.step_id) AS grouping_key,
         own.example_pair_id,
         own.asked_pair_id,
         own.points - other.points AS figure
@@ -44,6 +43,6 @@ SELECT
     defined(clamped(means.mean + means.margin, -1, 1)) AS difference_high,
     CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END
         AS better
-FROM means
-INNER JOIN analogy_runs AS own ON means.grouping_key // 4294967296 = own.step_id
-INNER JOIN analogy_runs AS other ON means.grouping_key % 4294967296 = other.step_id;
+FROM analogy_runs AS own
+INNER JOIN analogy_runs AS other ON own.method = other.method AND own.pair_set = other.pair_set
+INNER JOIN means ON combined_id(own.step_id, other.step_id) = means.grouping_key;

@@ -19,7 +19,4 @@ SELECT
 FROM word_pairs AS pairs
 LEFT JOIN words AS of_word ON pairs.word = of_word.word
 LEFT JOIN words AS of_answer ON pairs.answer = of_answer.word
-WHERE EXISTS (
-    SELECT 1 FROM steps
-    WHERE steps.kind = 'corpus'
-);
+WHERE has_corpus();

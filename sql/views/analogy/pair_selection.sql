@@ -1,7 +1,8 @@
--- One row per pair set found in the corpus: how far it is from the plain list of commonest words.
+-- One row per pair set found in the corpus: how much it differs from a plain list of the commonest
+-- words.
 -- pairs: How many pairs the set has.
--- passed_over: How many of that many commonest words are not in it. The table `passed_over` says
---     why.
+-- passed_over: How many of the N commonest words are not in the set, where N is `pairs`. The table
+--     `passed_over` says why.
 -- @result
 CREATE OR REPLACE VIEW pair_selection AS
 WITH sizes AS (

@@ -15,4 +15,4 @@ SELECT
     paper.intersection AS published_intersection
 FROM entanglement AS ours
 INNER JOIN published_entanglement AS paper ON ours.word = paper.word
-WHERE ours.method = '3cosadd' AND ours.pair_set = 'negation';
+WHERE ours.method = paper_method() AND ours.pair_set = 'negation';

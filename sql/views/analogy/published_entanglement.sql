@@ -1,5 +1,5 @@
 -- One row per verb of Table 5 in Kikuchi, Hara and Suzuki: the 30 with the most frequent negations.
--- Join `entanglement` on word to set your result beside it.
+-- To compare your results with it, join `entanglement` on word.
 -- @order score_sum DESC
 CREATE OR REPLACE VIEW published_entanglement AS
 SELECT word, score_sum::DOUBLE AS score_sum, intersection::DOUBLE AS intersection

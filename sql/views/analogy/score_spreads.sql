@@ -1,11 +1,12 @@
 -- One row per model, method and pair set: how much more the asked pair matters than the example.
--- The interval is the jackknife of the log ratio over pairs.
+-- The interval comes from a jackknife of the log of the ratio, over pairs.
 -- question_sd: The standard deviation of `as_question`.
 -- example_sd: The standard deviation of `as_example`.
--- ratio: The first divided by the second.
+-- ratio: `question_sd` divided by `example_sd`.
 -- @result
 CREATE OR REPLACE VIEW score_spreads AS
-WITH others AS (
+-- For the jackknife: each pair, with the variances of all the other pairs.
+WITH without_each_pair AS (
     SELECT
         model,
         method,
@@ -22,6 +23,15 @@ WITH others AS (
     )
 ),
 
+log_ratios AS (
+    SELECT
+        *,
+        least(question_variance, example_variance) > 1e-9 AS both_vary,
+        -- Half the log of a ratio of variances is the log of the ratio of standard deviations.
+        CASE WHEN both_vary THEN ln(question_variance / example_variance) / 2 END AS log_ratio
+    FROM without_each_pair
+),
+
 spreads AS (
     SELECT
         model,
@@ -30,14 +40,8 @@ spreads AS (
         count(*) AS pairs,
         defined(stddev_samp(as_question)) AS question_sd,
         defined(stddev_samp(as_example)) AS example_sd,
-        CASE
-            WHEN min(least(question_variance, example_variance)) > 1e-9
-                THEN
-                    t_critical(count(*) - 1) * sqrt((count(*) - 1) * var_pop(
-                        ln(greatest(question_variance, 1e-9) / greatest(example_variance, 1e-9)) / 2
-                    ))
-        END AS margin
-    FROM others
+        jackknife_margin(log_ratio) AS margin
+    FROM log_ratios
     GROUP BY model, method, pair_set
 )
 

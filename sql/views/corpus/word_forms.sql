@@ -1,11 +1,13 @@
 -- One row per word and analysis of it: which dictionary form, with which auxiliaries.
--- dictionary_form: The base as people write it. UniDic derives 感じない from 感ずる and 愛さない
---     from 愛す; here they belong to 感じる and to 愛する, where that is the commoner form.
+-- dictionary_form: The base form as people write it. UniDic derives 感じない from 感ずる, but here it
+--     belongs to 感じる. Likewise 愛さない belongs to 愛する, if that is commoner than 愛す.
 -- auxiliaries: Lemmas of the auxiliaries joined on, in order.
 -- occurrences: How often the word occurs with this analysis.
 -- word_occurrences: How often the word occurs at all.
 -- is_commonest: True for the word's most frequent analysis.
 CREATE OR REPLACE VIEW word_forms AS
+-- Verbs such as 愛する that are commoner than their short form, 愛す. `[:-2]` removes the last
+-- character, and `[:-3]` the last two.
 WITH suru_verbs AS (
     SELECT words.word[:-2] AS short_form
     FROM words

@@ -1,5 +1,5 @@
 -- One row per word of the corpus, with its frequency.
--- rank: 1 for the commonest word. Ties go by spelling.
+-- rank: 1 for the commonest word. Words of equal frequency are ordered by spelling.
 -- @order rank
 -- @result
 CREATE OR REPLACE VIEW word_frequencies AS

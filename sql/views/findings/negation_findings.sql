@@ -1,5 +1,6 @@
 -- One row per model, pair set and test of a claim by Kikuchi, Hara and Suzuki, under 3cosadd.
--- Fewer than ten pairs, or the words for under half of the questions, are too little data.
+-- The verdict is "too little data" if there are fewer than ten pairs, or if the model has the words
+-- for fewer than half of the questions.
 CREATE OR REPLACE VIEW negation_findings AS
 WITH claims AS (
     SELECT *
@@ -43,10 +44,18 @@ estimates AS (
 runs AS (
     SELECT
         asked.model, asked.method, asked.pair_set, steps.is_generated,
-        2 * asked.answered >= asked.questions AS is_fair
+        NOT lacks_the_words(asked.answered, asked.questions) AS has_the_words
     FROM analogy_runs AS asked
     INNER JOIN steps ON asked.step_id = steps.step_id
-    WHERE asked.method = '3cosadd'
+    WHERE asked.method = paper_method()
+),
+
+published_estimates AS (
+    SELECT
+        'negation' AS pair_set,
+        'intersection, top 30' AS predictor,
+        defined(corr(score_sum, intersection)) AS estimate
+    FROM published_entanglement
 )
 
 SELECT
@@ -59,17 +68,13 @@ SELECT
     estimates.estimate,
     estimates.low AS estimate_low,
     estimates.high AS estimate_high,
-    CASE
-        WHEN runs.pair_set = 'negation' AND claims.test_number = 4
-            THEN
-                (
-                    SELECT defined(corr(paper.score_sum, paper.intersection))
-                    FROM published_entanglement AS paper
-                )
-    END AS published,
+    paper.estimate AS published,
     claims.threshold::DOUBLE AS threshold,
+    -- With too little data, `verdict` is given no lower end, and says so.
     verdict(
-        CASE WHEN estimates.pairs >= 10 AND runs.is_fair THEN estimates.low END,
+        CASE
+            WHEN is_enough_for_verdict(estimates.pairs) AND runs.has_the_words THEN estimates.low
+        END,
         estimates.high,
         claims.threshold
     ) AS verdict,
@@ -81,4 +86,6 @@ LEFT JOIN estimates
         runs.model = estimates.model
         AND runs.method = estimates.method
         AND runs.pair_set = estimates.pair_set
-        AND claims.predictor = estimates.predictor;
+        AND claims.predictor = estimates.predictor
+LEFT JOIN published_estimates AS paper
+    ON runs.pair_set = paper.pair_set AND claims.predictor = paper.predictor;

@@ -1,8 +1,22 @@
--- One row per study, relation and test of a claim by Kasahara et al. Intervals are the jackknife
--- over stimuli, and fewer than ten are too little data. A claim with no data gets one empty row.
+-- One row per study, relation and test of a claim by Kasahara et al. Intervals come from a
+-- jackknife over stimuli. With fewer than ten stimuli, the verdict is "too little data". A claim
+-- with no data gets one row without figures.
 -- model: The dictionary, for a claim about retrieval.
 CREATE OR REPLACE VIEW study_findings AS
-WITH shifts AS MATERIALIZED (
+-- For each figure that is tested: whether it is a correlation, and where its interval is cut off.
+WITH figures AS (
+    SELECT *
+    FROM (
+        VALUES
+            ('pearson', TRUE, NULL, NULL),
+            ('once', FALSE, 0, 1),
+            ('control', FALSE, NULL, 1),
+            ('dictionary', FALSE, NULL, 1)
+    ) AS listed (figure, is_correlation, minimum, maximum)
+),
+
+-- A term is one figure of one study, relation and retriever. A test uses one term or two.
+shifts AS MATERIALIZED (
     SELECT *, dense_rank() OVER (ORDER BY study, relation, figure, retriever) AS term
     FROM study_shifts
 ),
@@ -10,80 +24,121 @@ WITH shifts AS MATERIALIZED (
 terms AS MATERIALIZED (
     SELECT
         term, study, relation, figure, retriever,
-        coalesce(paper_relation(relation), 'other') AS kind,
+        coalesce(paper_relation(relation), 'other') AS relation_kind,
         max(estimate) AS estimate,
         count(*) AS stimuli
     FROM shifts
     GROUP BY term, study, relation, figure, retriever
 ),
 
-contrasts AS MATERIALIZED (
+-- Each test, once for every term that it applies to.
+first_terms AS MATERIALIZED (
     SELECT
-        tests.*,
-        own.study,
-        own.relation AS own_relation,
-        own.kind,
-        own.retriever,
-        [own.term, coalesce(other.term, 0)] AS compared,
-        CASE WHEN tests.other_relation = 'same' THEN other.retriever END AS rival,
-        own.estimate - CASE WHEN other.term IS NULL THEN 0 ELSE other.estimate END AS estimate,
-        least(own.stimuli, other.stimuli) AS stimuli
+        terms.*, tests.claim_number, tests.test_number, tests.claim, tests.measure,
+        tests.other_relation, tests.other_figure, tests.threshold, tests.direction
     FROM study_tests AS tests
-    INNER JOIN terms AS own
-        ON tests.figure = own.figure AND coalesce(tests.relation, own.kind) = own.kind
-    LEFT JOIN terms AS other
-        ON
-            own.study = other.study
-            AND tests.other_figure = other.figure
-            AND CASE
-                WHEN tests.other_relation = 'same' THEN own.relation = other.relation ELSE
-                    tests.other_relation = other.kind AND own.retriever = other.retriever
-            END
-    WHERE tests.other_figure IS NULL OR other.term IS NOT NULL
+    INNER JOIN terms ON tests.figure = terms.figure
+    WHERE tests.relation IS NULL OR tests.relation = terms.relation_kind
 ),
 
-contrast_shifts AS (
+with_second_terms AS (
+    -- The term alone.
+    SELECT *, NULL AS other_term, 0 AS other_estimate, stimuli AS other_stimuli, NULL AS rival
+    FROM first_terms
+    WHERE other_figure IS NULL
+    UNION ALL
+    -- Against another retriever, in the same relation.
     SELECT
-        sides.compared,
-        CASE WHEN count(shifts.shift) = count(*) THEN sum(sides.sign * shifts.shift) END AS shift
-    FROM (
-        SELECT DISTINCT compared, unnest(compared) AS term, unnest([1, -1]) AS sign FROM contrasts
-    ) AS sides
-    INNER JOIN shifts ON sides.term = shifts.term
-    GROUP BY sides.compared, shifts.stimulus_key
+        own.*, other.term AS other_term, other.estimate AS other_estimate,
+        other.stimuli AS other_stimuli, other.retriever AS rival
+    FROM first_terms AS own
+    INNER JOIN terms AS other
+        ON own.study = other.study AND own.other_figure = other.figure
+    WHERE own.other_relation = 'same' AND own.relation = other.relation
+    UNION ALL
+    -- Against another relation, with the same retriever.
+    SELECT
+        own.*, other.term AS other_term, other.estimate AS other_estimate,
+        other.stimuli AS other_stimuli, NULL AS rival
+    FROM first_terms AS own
+    INNER JOIN terms AS other
+        ON own.study = other.study AND own.other_figure = other.figure
+    WHERE own.other_relation = other.relation_kind AND own.retriever = other.retriever
+),
+
+-- A contrast is the first term minus the second, if there is a second.
+contrasts AS MATERIALIZED (
+    SELECT
+        * EXCLUDE (estimate, other_estimate, stimuli, other_stimuli),
+        row_number() OVER (ORDER BY test_number, term, other_term) AS contrast,
+        estimate - other_estimate AS difference,
+        least(stimuli, other_stimuli) AS fewest_stimuli
+    FROM with_second_terms
+),
+
+signed_shifts AS (
+    SELECT contrasts.contrast, shifts.stimulus_key, shifts.shift
+    FROM contrasts
+    INNER JOIN shifts ON contrasts.term = shifts.term
+    UNION ALL
+    SELECT contrasts.contrast, shifts.stimulus_key, -shifts.shift AS shift
+    FROM contrasts
+    INNER JOIN shifts ON contrasts.other_term = shifts.term
+),
+
+-- How a contrast changes when one stimulus is left out of both terms; NULL if either is undefined.
+contrast_shifts AS (
+    SELECT contrast, CASE WHEN count(shift) = count(*) THEN sum(shift) END AS shift
+    FROM signed_shifts
+    GROUP BY contrast, stimulus_key
 ),
 
 margins AS (
-    SELECT compared, t_critical(count(*) - 1) * jackknife_error(shift) AS margin
+    SELECT contrast, jackknife_margin(shift) AS margin
     FROM contrast_shifts
-    GROUP BY compared
+    GROUP BY contrast
+),
+
+with_margins AS (
+    SELECT
+        contrasts.*,
+        figures.minimum,
+        figures.maximum,
+        margins.margin,
+        -- A single correlation gets the same interval as in `weight_correlations`.
+        figures.is_correlation AND contrasts.other_term IS NULL AS uses_fisher_scale,
+        CASE WHEN figures.is_correlation THEN own.pearson - coalesce(other.pearson, 0) END
+            AS published
+    FROM contrasts
+    INNER JOIN margins ON contrasts.contrast = margins.contrast
+    LEFT JOIN figures ON contrasts.figure = figures.figure
+    LEFT JOIN published_norms AS own ON contrasts.relation_kind = own.relation
+    LEFT JOIN published_norms AS other ON contrasts.other_relation = other.relation
 ),
 
 tested AS (
     SELECT
-        contrasts.*,
-        -- A lone correlation gets the interval of `weight_correlations`, on Fisher's scale.
-        contrasts.figure = 'pearson' AND contrasts.other_figure IS NULL AS is_lone,
-        CASE WHEN contrasts.figure = 'once' THEN 0 END AS minimum,
-        CASE WHEN contrasts.figure <> 'pearson' THEN 1 END AS maximum,
-        margins.margin / greatest(1 - contrasts.estimate ** 2, 1e-12) AS z,
+        *,
+        on_fisher_scale(margin, difference) AS fisher_margin,
         CASE
-            WHEN is_lone THEN correlation_bound(contrasts.estimate, -z) ELSE
-                contrasts.estimate - margins.margin
+            WHEN uses_fisher_scale THEN correlation_bound(difference, -fisher_margin)
+            ELSE difference - margin
         END AS low,
         CASE
-            WHEN is_lone THEN correlation_bound(contrasts.estimate, z) ELSE
-                contrasts.estimate + margins.margin
-        END AS high,
-        CASE
-            WHEN contrasts.figure = 'pearson'
-                THEN
-                    own.pearson - coalesce(other.pearson, 0)
-        END AS published
-    FROM contrasts
-    INNER JOIN margins ON contrasts.compared = margins.compared
-    LEFT JOIN published_norms AS own ON contrasts.kind = own.relation
-    LEFT JOIN published_norms AS other ON contrasts.other_relation = other.relation
+            WHEN uses_fisher_scale THEN correlation_bound(difference, fisher_margin)
+            ELSE difference + margin
+        END AS high
+    FROM with_margins
+),
+
+-- `verdict` tests for "above", so a claim of "below" is judged with all signs reversed.
+oriented AS (
+    SELECT
+        *,
+        CASE WHEN direction > 0 THEN low ELSE -high END AS oriented_low,
+        CASE WHEN direction > 0 THEN high ELSE -low END AS oriented_high,
+        direction * threshold AS oriented_threshold
+    FROM tested
 ),
 
 claims AS (
@@ -97,29 +152,27 @@ claims AS (
 
 SELECT
     claims.claim_number,
-    coalesce(tested.test_number, claims.first_test) AS test_number,
-    coalesce(tested.claim, claims.claim) AS claim,
-    nullif(tested.retriever, '') AS model,
+    coalesce(found.test_number, claims.first_test) AS test_number,
+    coalesce(found.claim, claims.claim) AS claim,
+    nullif(found.retriever, '') AS model,
     studies.study,
-    tested.own_relation AS relation,
-    tested.rival,
-    tested.measure,
-    defined(tested.estimate) AS estimate,
-    defined(clamped(tested.low, tested.minimum, tested.maximum)) AS estimate_low,
-    defined(clamped(tested.high, tested.minimum, tested.maximum)) AS estimate_high,
-    defined(tested.published) AS published,
-    tested.threshold,
+    found.relation,
+    found.rival,
+    found.measure,
+    defined(found.difference) AS estimate,
+    defined(clamped(found.low, found.minimum, found.maximum)) AS estimate_low,
+    defined(clamped(found.high, found.minimum, found.maximum)) AS estimate_high,
+    defined(found.published) AS published,
+    found.threshold,
+    -- With too little data, `verdict` is given no lower end, and says so.
     verdict(
-        CASE
-            WHEN
-                tested.stimuli >= 10
-                THEN CASE WHEN tested.direction > 0 THEN tested.low ELSE -tested.high END
-        END,
-        tested.high,
-        tested.direction * tested.threshold
+        CASE WHEN is_enough_for_verdict(found.fewest_stimuli) THEN found.oriented_low END,
+        found.oriented_high,
+        found.oriented_threshold
     ) AS verdict,
     studies.is_generated OR coalesce(lexicons.is_generated, FALSE) AS is_generated
 FROM studies
 CROSS JOIN claims
-LEFT JOIN tested ON studies.study = tested.study AND claims.claim_number = tested.claim_number
-LEFT JOIN lexicons ON tested.retriever = lexicons.lexicon;
+LEFT JOIN oriented AS found
+    ON studies.study = found.study AND claims.claim_number = found.claim_number
+LEFT JOIN lexicons ON found.retriever = lexicons.lexicon;

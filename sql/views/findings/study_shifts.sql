@@ -1,12 +1,15 @@
--- One row per study, relation, figure and stimulus: what the second paper's claims are tested on.
--- figure: pearson; once or control (the mean share who accept such pairs); or the 11-point
---     precision of a thesaurus or dictionary that knows some of the stimuli.
+-- One row per study, relation, figure and stimulus: the figure, and how it changes when the
+-- stimulus is left out. The claims of Kasahara et al. are tested on these figures.
+-- figure: `pearson` is the correlation of the two weights. `once` and `control` are the mean share
+--     of subjects who accept a pair recollected once, or a control. `thesaurus` and `dictionary`
+--     are the 11-point precision of a lexicon that knows at least one stimulus.
 -- retriever: The lexicon, for an 11-point precision; otherwise empty.
 CREATE OR REPLACE VIEW study_shifts AS
 WITH judged AS MATERIALIZED (
     SELECT * FROM judged_pairs
 ),
 
+-- Each stimulus's part of a mean: a total, and the number of values in it.
 totals AS (
     SELECT
         study,
@@ -32,6 +35,12 @@ totals AS (
     INNER JOIN lexicons ON scores.retriever = lexicons.lexicon
     QUALIFY
         bool_or(scores.is_known) OVER (PARTITION BY scores.study, scores.relation, scores.retriever)
+),
+
+with_grand_totals AS (
+    SELECT *, sum(total) OVER whole AS grand_total, sum(size) OVER whole AS grand_size
+    FROM totals
+    WINDOW whole AS (PARTITION BY study, relation, figure, retriever)
 )
 
 SELECT study, relation, 'pearson' AS figure, '' AS retriever, stimulus_key, estimate, shift
@@ -43,7 +52,6 @@ SELECT
     figure,
     retriever,
     stimulus_key,
-    sum(total) OVER whole / sum(size) OVER whole AS estimate,
-    (sum(total) OVER whole - total) / nullif(sum(size) OVER whole - size, 0) - estimate AS shift
-FROM totals
-WINDOW whole AS (PARTITION BY study, relation, figure, retriever);
+    grand_total / grand_size AS estimate,
+    (grand_total - total) / nullif(grand_size - size, 0) - estimate AS shift
+FROM with_grand_totals;

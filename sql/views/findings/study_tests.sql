@@ -1,9 +1,11 @@
--- One row per test of a claim by Kasahara et al. It sets one figure of `study_shifts` against a
--- threshold, or takes another from it first.
--- relation: The relation of the first figure; NULL for every relation.
+-- One row per test of a claim by Kasahara et al. and relation that it applies to. A test compares a
+-- threshold with one figure of `study_shifts`, or with the difference between two figures.
+-- relation: The relation of the first figure. `other` means any relation that the paper does not
+--     have, and NULL means every relation.
 -- figure: The first figure.
--- other_relation: The relation of the second figure: a name, `same`, or NULL if there is none.
--- other_figure: The second figure.
+-- other_relation: The relation of the second figure, or `same` for that of the first; NULL if there
+--     is no second figure.
+-- other_figure: The second figure, which is subtracted from the first.
 -- direction: 1 if the claim is that the estimate lies above the threshold, and -1 for below.
 CREATE OR REPLACE VIEW study_tests AS
 SELECT
@@ -19,6 +21,8 @@ SELECT
     direction
 FROM (
     VALUES
+        -- Each test has three lines: its numbers and claim; its measure; and then relations,
+        -- figure, other_relation, other_figure, threshold and direction.
         (
             1, 1, 'The two weights correlate moderately',
             'Pearson of the two weights',

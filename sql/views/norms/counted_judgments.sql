@@ -1,5 +1,6 @@
--- One row per subject and pair judged, without blanks or excluded subjects and with the study's
--- spellings applied. A person who judged a pair in several batches stands in the first.
+-- One row per subject and pair judged, with the study's spelling rules applied. Blanks and excluded
+-- subjects are left out. A person who judged a pair in several batches is counted in the first of
+-- them.
 -- acceptance: 1 for yes and 0 for no; their mean, if the subject judged the pair more than once.
 CREATE OR REPLACE VIEW counted_judgments AS
 WITH spelled_judgments AS NOT MATERIALIZED (

@@ -1,7 +1,7 @@
--- One row per judged pair, by match key, with its recollection weight if it has one.
+-- One row per judged pair, with match keys, and with its recollection weight if it has one.
 -- recollection_share: Recollection divided by the number of subjects asked.
 -- relevancy_share: Relevancy divided by `out_of`.
--- is_control: Whether the design chose it as a control, and still nobody has recollected it.
+-- is_control: Whether the design chose the pair as a control, and nobody has recollected it since.
 CREATE OR REPLACE VIEW judged_pairs AS
 SELECT
     judged.study,

@@ -1,7 +1,7 @@
--- One row per relation: the figures of Kasahara et al., to set beside a study's.
+-- One row per relation: the figures that Kasahara et al. published, for comparison with a study's.
 -- targets: How many different pairs were written.
--- recollected_once: How many of them by one subject.
--- recollected_more: How many by two or more.
+-- recollected_once: How many of them were written by one subject.
+-- recollected_more: How many of them were written by two or more subjects.
 -- targets_per_stimulus: Gold targets per stimulus.
 -- thesaurus_precision: The thesaurus's 11-point precision.
 -- controls_accepted: The share of controls that a majority accepted, where the paper gives it.

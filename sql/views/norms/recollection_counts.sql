@@ -1,7 +1,7 @@
 -- One row per study and relation: how many targets were recollected (the paper's Table 2).
 -- targets: How many different pairs were written.
--- recollected_once: How many of them by one subject.
--- recollected_more: How many by two or more.
+-- recollected_once: How many of them were written by one subject.
+-- recollected_more: How many of them were written by two or more subjects.
 -- @result
 CREATE OR REPLACE VIEW recollection_counts AS
 SELECT

@@ -1,29 +1,33 @@
--- One row per study, relation and recollected pair, by match key. `recollections` spells it out.
--- Batches add up, and a batch that gave a stimulus counts in `out_of` for all of its targets.
--- A subject who was given two spellings of a stimulus counts once. Where nothing shows that they
--- are the same subjects, as in a file of counts, both `weight` and `out_of` add up.
+-- One row per study, relation and recollected pair, with match keys. `recollections` shows the
+-- words.
+-- Batches are added together. A batch that asked about a stimulus counts in `out_of` for every
+-- target of that stimulus, also for those written only in other batches.
+-- A subject who was given two spellings of a stimulus counts once. If the data does not show that
+-- the subjects were the same, as in a file of counts, both `weight` and `out_of` are summed over
+-- the spellings.
 CREATE OR REPLACE VIEW recollection_weights AS
 WITH written AS MATERIALIZED (
     SELECT step_id, study, relation, subject, stimulus_key, target_key FROM counted_responses
 ),
 
 loaded_stimuli AS (
-    SELECT study, relation, stimulus_key, NULL::VARCHAR AS target_key, max(out_of) AS out_of
+    SELECT study, relation, stimulus_key AS match_key, max(out_of) AS out_of
     FROM loaded_weights
     WHERE weight_kind = 'recollection'
     GROUP BY step_id, study, relation, stimulus_key
 ),
 
--- `--out-of` says how many were asked about each spelling.
+-- A batch's `out_of` says how many subjects were asked about each spelling of a stimulus. If some
+-- subject answered two spellings, all spellings had the same subjects. Otherwise each had its own.
 stated_for_groups AS (
     SELECT
         responses.step_id,
         responses.relation,
         grouped.word_key AS stimulus_key,
         count(DISTINCT responses.subject) AS subjects,
+        subjects < count(DISTINCT [responses.subject, responses.stimulus_key]) AS has_same_subjects,
         CASE
-            WHEN subjects < count(DISTINCT [responses.subject, responses.stimulus_key])
-                THEN greatest(batches.out_of, subjects)
+            WHEN has_same_subjects THEN greatest(batches.out_of, subjects)
             ELSE batches.out_of * count(DISTINCT responses.stimulus_key)
         END AS out_of
     FROM responses
@@ -46,6 +50,8 @@ exclusions AS (
     GROUP BY batch_id
 ),
 
+-- For raw responses, the number asked is the stated number minus the excluded subjects. If no
+-- number was stated, it is the number who answered. A file of counts states its own.
 asked_by_batch AS (
     SELECT
         answering.study,
@@ -60,7 +66,7 @@ asked_by_batch AS (
     LEFT JOIN stated_for_groups AS stated USING (step_id, relation, stimulus_key)
     LEFT JOIN exclusions USING (step_id)
     UNION ALL
-    SELECT study, relation, stimulus_key, out_of FROM merged('loaded_stimuli')
+    SELECT study, relation, word_key AS stimulus_key, out_of FROM with_word_key('loaded_stimuli')
 ),
 
 asked AS (
@@ -92,5 +98,5 @@ INNER JOIN asked
         AND mentions.relation = asked.relation
         AND mentions.stimulus_key = asked.stimulus_key
 GROUP BY mentions.study, mentions.relation, mentions.stimulus_key, mentions.target_key
--- Dropped targets go only here. Filtering them earlier makes DuckDB turn the join round.
+-- This removes dropped targets. An earlier filter would make DuckDB swap the sides of the join.
 HAVING count(mentions.target_key) > 0;

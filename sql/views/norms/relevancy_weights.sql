@@ -1,5 +1,5 @@
--- One row per study, relation and judged pair, by match key. `relevancies` spells it out.
--- Within a batch, rows of the same pair give their mean. Batches add up.
+-- One row per study, relation and judged pair, with match keys. `relevancies` shows the words.
+-- If a batch has several rows for one pair, their mean is used. Batches are added together.
 CREATE OR REPLACE VIEW relevancy_weights AS
 WITH votes AS (
     SELECT study, relation, stimulus_key, target_key, acceptance AS weight, 1 AS out_of

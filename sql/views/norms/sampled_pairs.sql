@@ -1,5 +1,5 @@
--- One row per pair chosen for Experiment 2: the design that `sheets relevancy` stored, or that a
--- `stratum` column gave.
+-- One row per pair chosen for Experiment 2. The design was stored when the relevancy sheets were
+-- written, or was loaded from a `stratum` column.
 -- @result
 CREATE OR REPLACE VIEW sampled_pairs AS
 WITH designed AS (

@@ -1,12 +1,14 @@
--- One row per stimulus or target that reads like a commoner one. Export it, delete the rows that
--- are different words (雨 and 飴), and give the rest to `load spellings`.
+-- One row per stimulus or target that has the same reading as a commoner one. Export it, delete the
+-- rows that are different words (雨 and 飴), and load the rest as the study's spellings.
 -- variant: The rarer spelling.
 -- word: The commonest spelling with that reading.
 -- reading: The reading, in katakana.
 -- variant_count: How often the variant was written.
--- word_count: How often the word was.
--- shared_stimuli: For how many stimuli both were written: the more, the likelier they are one word.
--- stimuli: How many of the two spellings are stimuli. Two may have been meant as different words.
+-- word_count: How often the commonest spelling was written.
+-- shared_stimuli: For how many stimuli both spellings were written. A high number suggests that
+--     they are one word.
+-- stimuli: How many of the two spellings are stimuli. If both are, the study may have meant them as
+--     different words.
 -- @order study, shared_stimuli DESC, reading
 CREATE OR REPLACE VIEW spelling_candidates AS
 WITH loaded AS (
@@ -23,6 +25,7 @@ pairs AS MATERIALIZED (
     SELECT study, stimulus_key, target_key, 0 AS written FROM relevancy_weights
 ),
 
+-- `given_for` is the stimulus that a target was written for, and NULL in the row of a stimulus.
 mentions AS (
     SELECT study, target_key AS match_key, written, stimulus_key AS given_for FROM pairs
     UNION ALL
@@ -42,18 +45,28 @@ spelled AS (
         ON mentions.study = words.study AND mentions.match_key = words.match_key
     WHERE words.reading IS NOT NULL
     GROUP BY words.study, words.word, words.reading
+),
+
+-- Each spelling beside the commonest spelling with the same reading.
+variants AS (
+    SELECT
+        *,
+        first(word) OVER alike AS commonest_word,
+        first(written) OVER alike AS commonest_written,
+        first(given_for) OVER alike AS commonest_given_for,
+        first(is_stimulus) OVER alike AS commonest_is_stimulus
+    FROM spelled
+    WINDOW alike AS (PARTITION BY study, reading ORDER BY written DESC, is_stimulus DESC, word DESC)
+    QUALIFY row_number() OVER alike > 1
 )
 
 SELECT
-    spelled.study,
-    spelled.word AS variant,
-    first(spelled.word) OVER alike AS word,
-    spelled.reading,
-    spelled.written AS variant_count,
-    first(spelled.written) OVER alike AS word_count,
-    coalesce(len(list_intersect(spelled.given_for, first(spelled.given_for) OVER alike)), 0)
-        AS shared_stimuli,
-    spelled.is_stimulus::INTEGER + (first(spelled.is_stimulus) OVER alike)::INTEGER AS stimuli
-FROM spelled
-WINDOW alike AS (PARTITION BY study, reading ORDER BY (written, is_stimulus, spelled.word) DESC)
-QUALIFY row_number() OVER alike > 1;
+    study,
+    word AS variant,
+    commonest_word AS word,
+    reading,
+    written AS variant_count,
+    commonest_written AS word_count,
+    coalesce(len(list_intersect(given_for, commonest_given_for)), 0) AS shared_stimuli,
+    is_stimulus::INTEGER + commonest_is_stimulus::INTEGER AS stimuli
+FROM variants;

@@ -1,11 +1,9 @@
--- One row per study, relation and kind of weight with raw answers: how far two halves of the
--- subjects agree. Those who were given a stimulus or pair go to the halves in turn.
+-- One row per study, relation and kind of weight with raw answers: how well two halves of the
+-- subjects agree. The subjects of each stimulus or pair are assigned to the halves alternately.
 -- pearson: The correlation of the two halves' shares, over pairs.
--- reliability: That figure stepped up to all subjects by the Spearman-Brown formula.
+-- reliability: The reliability for all subjects, from `pearson` by the Spearman-Brown formula.
 -- @result
 CREATE OR REPLACE VIEW split_half_reliability AS
--- Codes made from names differ from warehouse to warehouse, so their answers set their order:
--- as written, so that it is the same whichever spelling names a word.
 WITH named_judgments AS (
     SELECT step_id, subject, relation, stimulus_key, target_key, avg(is_related::INTEGER) AS mean
     FROM judgments
@@ -13,11 +11,15 @@ WITH named_judgments AS (
     GROUP BY step_id, subject, relation, stimulus_key, target_key
 ),
 
+-- A code made from a name differs from warehouse to warehouse, so it cannot order the subjects.
+-- They are ordered by a hash of their answers instead. The hash uses the answers as written, so it
+-- does not depend on which spelling of a word is the main one.
 named AS (
     SELECT
         step_id,
         subject,
-        bit_xor(DISTINCT md5_number(concat_ws(' ', relation, stimulus_key, target_key))) AS place
+        bit_xor(DISTINCT md5_number(concat_ws(' ', relation, stimulus_key, target_key)))
+            AS answers_hash
     FROM responses
     WHERE is_person(subject)
     GROUP BY step_id, subject
@@ -25,11 +27,13 @@ named AS (
     SELECT
         step_id,
         subject,
-        bit_xor(md5_number(concat_ws(' ', relation, stimulus_key, target_key, mean))) AS place
+        bit_xor(md5_number(concat_ws(' ', relation, stimulus_key, target_key, mean)))
+            AS answers_hash
     FROM named_judgments
     GROUP BY step_id, subject
 ),
 
+-- `turn` numbers the subjects of a stimulus from 1. Ordering by length puts S2 before S10.
 written AS MATERIALIZED (
     SELECT
         own.study,
@@ -38,7 +42,7 @@ written AS MATERIALIZED (
         own.target_key,
         dense_rank() OVER (
             PARTITION BY own.study, own.relation, own.stimulus_key
-            ORDER BY step_id, named.place, length(subject), subject
+            ORDER BY step_id, named.answers_hash, length(subject), subject
         ) AS turn
     FROM counted_responses AS own
     LEFT JOIN named USING (step_id, subject)
@@ -53,12 +57,14 @@ judged AS (
         own.acceptance,
         row_number() OVER (
             PARTITION BY own.study, own.relation, own.stimulus_key, own.target_key
-            ORDER BY step_id, named.place, length(subject), subject
+            ORDER BY step_id, named.answers_hash, length(subject), subject
         ) AS turn
     FROM counted_judgments AS own
     LEFT JOIN named USING (step_id, subject)
 ),
 
+-- For each pair, the share of the odd-numbered and of the even-numbered subjects who wrote or
+-- accepted it. A subject who left a blank counts among those asked.
 halves AS (
     SELECT
         study,

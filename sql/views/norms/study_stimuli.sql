@@ -1,4 +1,5 @@
--- One row per study and stimulus as it was given, in any relation and either experiment.
+-- One row per study and stimulus, from all relations and both experiments. Spellings are not
+-- merged.
 CREATE OR REPLACE VIEW study_stimuli AS
 SELECT study, stimulus_key FROM responses
 UNION

@@ -3,7 +3,7 @@
 -- answers: How many words they wrote, or pairs they judged.
 -- acceptance: For judgments, the share that they accepted.
 -- is_excluded: Whether their answers are left out of every weight.
--- reason: Why, if so.
+-- reason: Why the subject was excluded.
 CREATE OR REPLACE VIEW subjects AS
 WITH tallies AS (
     SELECT

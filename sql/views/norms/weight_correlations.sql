@@ -1,5 +1,5 @@
--- One row per study and relation: how the two weights agree, over the pairs that have both (the
--- paper's Table 3). The interval is the jackknife over stimuli, on Fisher's scale.
+-- One row per study and relation: how the two weights correlate, over the pairs that have both (the
+-- paper's Table 3). The interval comes from a jackknife over stimuli, on Fisher's z scale.
 -- pearson_reweighted: Pearson's correlation with each pair weighted by the inverse of its chance of
 --     being judged; NULL without a design.
 -- @result
@@ -19,8 +19,7 @@ margins AS (
     SELECT
         [study, relation] AS grouping_key,
         count(*) AS stimuli,
-        t_critical(count(*) - 1) * jackknife_error(shift)
-        / greatest(1 - max(estimate) ** 2, 1e-12) AS margin
+        on_fisher_scale(jackknife_margin(shift), max(estimate)) AS margin
     FROM correlation_shifts('paired')
     GROUP BY study, relation
 ),

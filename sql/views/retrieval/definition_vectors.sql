@@ -3,9 +3,13 @@
 -- term: A content word, in dictionary form.
 -- weight: Its count in the word's definitions, times ln(words / words whose definitions have it).
 CREATE OR REPLACE VIEW definition_vectors AS
-WITH counted AS (
+WITH term_uses AS (
+    SELECT lexicon, position, unnest(terms) AS term FROM definitions
+),
+
+counted AS (
     SELECT lexicon, position, term, count(*) AS uses
-    FROM (SELECT lexicon, position, unnest(terms) AS term FROM definitions)
+    FROM term_uses
     GROUP BY lexicon, position, term
 ),
 

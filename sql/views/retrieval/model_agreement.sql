@@ -1,4 +1,5 @@
--- One row per model, study, relation and kind of weight: how the model's cosines follow people.
+-- One row per model, study, relation and kind of weight: how well the model's cosines correlate
+-- with the human weights.
 -- pairs: How many pairs have this weight.
 -- covered: For how many of them the model has both words, in any spelling.
 -- @order study, relation, weight_kind, spearman DESC
@@ -26,7 +27,7 @@ sizes AS (
     GROUP BY ALL
 ),
 
--- Ranks are found sooner within a number than within four names.
+-- Each comparison gets a number, because grouping by one number is faster than by four names.
 comparisons AS MATERIALIZED (
     SELECT models.model, sizes.*, row_number() OVER () AS grouping_key
     FROM models

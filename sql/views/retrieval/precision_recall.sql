@@ -5,7 +5,11 @@
 CREATE OR REPLACE VIEW precision_recall AS
 WITH levels AS (
     SELECT
-        study, relation, retriever, unnest(range(11)) / 10 AS recall, unnest(precisions) AS figure
+        study,
+        relation,
+        retriever,
+        (generate_subscripts(precisions, 1) - 1) / 10 AS recall,
+        unnest(precisions) AS figure
     FROM stimulus_scores
 )
 

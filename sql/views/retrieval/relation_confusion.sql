@@ -1,19 +1,22 @@
--- One row per model, study of synonyms and source of rivals: how often a stimulus's antonym, or its
--- negation, is nearer to it than its synonym. A model that cannot tell them apart has 0.5.
--- The spellings of both studies hold.
+-- One row per model, study of synonyms and source of rivals: how often a rival is nearer to a
+-- stimulus than its synonym is. A rival is the stimulus's antonym or its negation. A model that
+-- cannot tell them apart scores 0.5. The spelling rules of both studies apply.
 -- study: The study whose gold standard gives the synonyms.
 -- rival: antonymy or negation.
 -- rival_source: The study or pair set that gives the rivals.
 -- stimuli: How many stimuli have a synonym and a rival that the model knows.
--- confusion: The share of a stimulus's comparisons that the rival wins, averaged over stimuli.
+-- confusion: The share of a stimulus's comparisons that the rival wins, averaged over stimuli. A
+--     tie counts as half.
 -- @result
 CREATE OR REPLACE VIEW relation_confusion AS
 WITH gold AS MATERIALIZED (
     SELECT study, paper_relation(relation) AS kind, stimulus_key, target_key
-    FROM gold_keys_at(2, 0.5)
+    FROM gold_keys_at(gold_min_recollection(), gold_relevancy_above())
     WHERE paper_relation(relation) IN ('synonymy', 'antonymy')
 ),
 
+-- Antonyms in every spelling that their own study has for them, and negations. `own_word_key` is
+-- the word that the rival counts as in its own study.
 written_rivals AS (
     SELECT study AS origin, kind, stimulus_key, target_key, target_word_key AS own_word_key
     FROM in_all_spellings('gold')
@@ -36,7 +39,8 @@ rivals_by_study AS (
     )
 ),
 
--- A rival is a list, since its own study may group spellings that the synonyms' study does not.
+-- Each rival is a list of keys, because its own study may merge spellings that the study of
+-- synonyms keeps apart.
 rival_words AS (
     SELECT
         rivals.study, rivals.origin, rivals.kind, rivals.stimulus_key,
@@ -61,13 +65,20 @@ nearness AS MATERIALIZED (
     GROUP BY model, study, origin, kind, stimulus_key, target_keys
 ),
 
+-- Each synonym of a stimulus is compared with each rival, unless they are the same word.
 by_stimulus AS (
     SELECT
         synonyms.model,
         synonyms.study,
         rivals.kind AS rival,
         rivals.origin AS rival_source,
-        avg((sign(rivals.cosine - synonyms.cosine) + 1) / 2) AS share
+        avg(
+            CASE
+                WHEN rivals.cosine > synonyms.cosine THEN 1
+                WHEN rivals.cosine = synonyms.cosine THEN 0.5::DOUBLE
+                WHEN rivals.cosine < synonyms.cosine THEN 0
+            END
+        ) AS share
     FROM nearness AS synonyms
     INNER JOIN nearness AS rivals USING (model, study, stimulus_key)
     WHERE

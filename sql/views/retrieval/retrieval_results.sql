@@ -1,6 +1,8 @@
--- One row per study, retriever, stimulus and word retrieved, whatever the gold thresholds.
+-- One row per study, retriever, stimulus and word retrieved. It does not depend on the gold
+-- standard.
 -- rank: The word's place, from 1 to 1,000.
--- target: The word, as the retriever writes it; or the study's word for a group of spellings.
+-- target: The word as the retriever writes it. For a word with several spellings, the study's main
+--     spelling.
 -- score: Its cosine to the stimulus; NULL for a thesaurus, whose order is random.
 CREATE OR REPLACE VIEW retrieval_results AS
 WITH retrieved AS (

@@ -2,9 +2,10 @@
 -- is_known: Whether the retriever has the stimulus. If not, every score is 0.
 -- relevant: How many gold targets the stimulus has.
 -- known_targets: How many of them the retriever could give.
--- ranks: The ranks of those that it gave, rising.
+-- ranks: The ranks of the gold targets that it retrieved, in ascending order.
 -- precisions: Interpolated precision at recall 0, 0.1, ... 1.
--- average_precision: The mean over gold targets of the precision at each; 0 for one not given.
+-- average_precision: The precision at the rank of each gold target, averaged over them. A target
+--     that was not retrieved counts as 0.
 -- reciprocal_rank: One over the rank of the first gold target.
 CREATE OR REPLACE VIEW stimulus_scores AS
 SELECT * FROM stimulus_scores_at();

@@ -1,7 +1,9 @@
--- One row per thing that a step can be computed from, as it is now. `step_inputs` has it as it was.
--- kind: The kind of a step; or stimuli; or groups, for a study's groups of spellings.
+-- One row per input that a step can be computed from, with its current state. `step_inputs` has the
+-- state at the time when the step ran.
+-- kind: The kind of a step; `stimuli` for a study's stimuli; or `groups` for its groups of
+--     spellings.
 -- name: The step's name, or the study whose stimuli or groups these are.
--- state: The step's id, which is never given twice, or a digest of the stimuli or groups.
+-- state: The step's id, which is never reused, or a digest of the stimuli or groups.
 CREATE OR REPLACE VIEW input_states AS
 SELECT kind, name, step_id::VARCHAR AS state FROM steps
 UNION ALL

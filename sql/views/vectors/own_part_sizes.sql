@@ -1,4 +1,5 @@
--- One row per composed model and word: how much of the word its shared parts leave unexplained.
+-- One row per composed model and word: the size of the word's own part, which is what its base form
+-- and auxiliaries do not explain.
 -- base: The word's dictionary form.
 -- own_size: The length of the word's own part.
 -- own_share: That length divided by the length of the whole vector.
@@ -10,8 +11,8 @@ SELECT
     own.name AS word,
     bases.name AS base,
     words.occurrences,
-    sqrt(list_dot_product(own.vector, own.vector)) AS own_size,
-    own_size / sqrt(list_dot_product(whole.vector, whole.vector)) AS own_share
+    euclidean_length(own.vector) AS own_size,
+    own_size / euclidean_length(whole.vector) AS own_share
 FROM vector_parts AS own
 INNER JOIN vectors AS whole ON own.model = whole.model AND own.name = whole.word
 INNER JOIN word_parts AS bases ON own.model = bases.model AND own.name = bases.word

@@ -17,6 +17,28 @@ WITH counted AS (
     LEFT JOIN vectors AS of_answer
         ON models.model = of_answer.model AND pairs.answer = of_answer.word
     GROUP BY models.model, models.trainer, models.seed, pairs.pair_set
+),
+
+explained AS (
+    SELECT
+        *,
+        format('{} has both words of {} of the {} {} pairs.', model, covered, pairs, pair_set)
+            AS summary,
+        CASE
+            WHEN is_trained_on_corpus(seed) THEN ' The others are too rare in this corpus.'
+            WHEN trainer = 'fasttext'
+                THEN
+                    ' If the pairs came later, load it again with --replace: it supplies'
+                    || ' the words that share a character n-gram with its own.'
+            WHEN trainer = 'sentence-transformers'
+                THEN ' Load it again with --replace, and it will supply the others.'
+            WHEN pair_set LIKE '%negation'
+                THEN
+                    ' Most published Japanese vectors hold no joined word such as 行かない;'
+                    || ' a fastText .bin or a sentence model can supply them.'
+            ELSE ''
+        END AS advice
+    FROM counted
 )
 
 SELECT
@@ -24,25 +46,6 @@ SELECT
     pair_set,
     pairs,
     covered,
-    CASE
-        WHEN covered < 0.7 * pairs
-            THEN
-                format(
-                    '{} has both words of {} of the {} {} pairs.', model, covered, pairs, pair_set
-                )
-                || CASE
-                    WHEN seed IS NOT NULL THEN ' The others are too rare in this corpus.'
-                    WHEN trainer = 'fasttext'
-                        THEN
-                            ' If the pairs came later, load it again with --replace: it supplies'
-                            || ' the words that share a character n-gram with its own.'
-                    WHEN trainer = 'sentence-transformers'
-                        THEN ' Load it again with --replace, and it will supply the others.'
-                    WHEN pair_set LIKE '%negation'
-                        THEN
-                            ' Most published Japanese vectors hold no joined word such as 行かない;'
-                            || ' a fastText .bin or a sentence model can supply them.'
-                    ELSE ''
-                END
-    END AS caveat
-FROM counted;
+    -- A question needs two pairs, so 70% of the pairs give about half of the questions.
+    CASE WHEN covered < 0.7 * pairs THEN summary || advice END AS caveat
+FROM explained;

@@ -1,5 +1,6 @@
--- One row per family trained with several seeds, part, method and pair: its score sums over seeds.
--- seeds: How many models the figures rest on.
+-- One row per family trained with several seeds, part, method and pair: the mean and spread of the
+-- pair's score sums over the seeds.
+-- seeds: How many models the figures are computed from.
 -- as_question: The mean of the pair's points as (C, D).
 -- as_question_sd: Their standard deviation.
 -- as_example: The mean of the pair's points as (A, B).

@@ -1,6 +1,6 @@
 -- One row per family trained with several seeds, part and score: its mean and spread over seeds.
 -- score: The name of a column of `analogy_scores`, `retrieval_scores` or `model_agreement`.
--- seeds: How many models the figures rest on.
+-- seeds: How many models the figures are computed from.
 -- mean: The mean over those models.
 -- sd: Their standard deviation.
 -- minimum: The lowest.
