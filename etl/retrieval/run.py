@@ -20,20 +20,14 @@ _PASS = 10_000
 # `head` is the position of the retriever's earliest spelling of the same word.
 _WORDS = """
     WITH own AS (FROM retriever_words WHERE retriever = $retriever),
-    grouped AS (FROM spelling_groups WHERE study = $study),
-    heads AS (
-        SELECT match_key, word_key, min(position) OVER (PARTITION BY word_key) AS head
-        FROM own JOIN grouped USING (match_key)
-    )
-    SELECT
-        position, is_candidate, coalesce(word_key, match_key) AS word_key,
-        coalesce(head, position) AS head
-    FROM candidates_among('own') LEFT JOIN (SELECT DISTINCT * FROM heads) USING (match_key)
+    spelled AS (SELECT *, $study AS study FROM candidates_among('own'))
+    SELECT position, is_candidate, word_key, min(position) OVER (PARTITION BY word_key) AS head
+    FROM with_word_key('spelled')
     ORDER BY position
 """
 _STIMULI = """
-    WITH given AS (SELECT *, NULL::VARCHAR AS target_key FROM study_stimuli WHERE study = ?)
-    SELECT DISTINCT stimulus_key FROM merged('given') ORDER BY 1
+    WITH spelled AS (SELECT study, stimulus_key AS match_key FROM study_stimuli WHERE study = ?)
+    SELECT DISTINCT word_key FROM with_word_key('spelled') ORDER BY word_key
 """
 
 
