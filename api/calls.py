@@ -30,13 +30,22 @@ def public(function: Callable[Parameters, Returned]) -> Callable[Parameters, Ret
         with ExitStack() as explaining:
             if warehouse := bound.arguments.get("warehouse"):
                 warehouse.check_open()
+                warehouse.forget_users_own()
                 explaining.enter_context(failures.explained(warehouse.path))
-                explaining.enter_context(failures.advising_upgrade(warehouse))
+                explaining.enter_context(failures.advising_upgrade(warehouse.connection))
             returned = function(*bound.args, **bound.kwargs)
-        # A command prints all notes, but a script may never look at its result.
         if isinstance(returned, Result) and not advice.is_command_line():
-            for warning in returned.warnings:
-                warnings.warn(warning, KotokuraWarning, stacklevel=2)
+            _tell(returned)
         return returned
 
     return call
+
+
+def _tell(result: Result) -> None:
+    """A command prints all of its notes, but a script may never look at its result."""
+    import logging
+
+    logging.getLogger("kotokura").info("%s", result)
+    for warning in result.warnings:
+        # Level 3 is the user's line, above this function and the decorator.
+        warnings.warn(warning, KotokuraWarning, stacklevel=3)

@@ -4,11 +4,8 @@ from collections.abc import Callable
 
 from kotokura.api.calls import public
 from kotokura.etl.running.progress import Progress, silent
-from kotokura.report import findings
-from kotokura.report.demo import Digest, Stage
 from kotokura.report.results import Result
 from kotokura.warehouse import Outcome, Warehouse
-from kotokura.warehouse.catalogue import Filters
 
 
 @public
@@ -26,13 +23,14 @@ def demo(
     """
     warehouse.check_open(write=True)
     from kotokura.etl.example.demo import run_demo
+    from kotokura.report.demo import digest, stage
 
     steps: list[Outcome] = []
 
     def tell(outcomes: list[Outcome]) -> None:
         steps.extend(outcomes)
         if on_stage:
-            on_stage(Stage(outcomes))
+            on_stage(stage(warehouse, outcomes))
 
     run_demo(warehouse, tell, replace=replace, progress=progress)
-    return Digest(steps, sections=findings.sections(warehouse, Filters()))
+    return digest(warehouse, steps)

@@ -7,6 +7,7 @@ from kotokura.report import status as statuses
 from kotokura.report.results import Result
 from kotokura.report.status import Status
 from kotokura.warehouse import Warehouse, catalogue
+from kotokura.warehouse.advice import is_command_line
 
 Kind = Literal[
     "corpus", "model", "pair-set", "analogies", "study", "recollection", "relevancy", "spellings",
@@ -42,7 +43,12 @@ def drop(warehouse: Warehouse, kind: Kind, name: str | None = None) -> Result:
         steps = exclusions.steps_named(warehouse, name)
     else:
         steps = catalogue.steps_named(warehouse, _STORED_AS.get(kind, kind), name)
-    return Result(removed=warehouse.drop(steps))
+    removed = warehouse.drop(steps)
+    if is_command_line():
+        return Result(removed=removed)
+    return Result(
+        removed=removed, hints=("Close the warehouse to erase it from the file's bytes.",)
+    )
 
 
 @public

@@ -10,6 +10,7 @@ from kotokura.api.values import (
     Names,
     Paths,
     StrPath,
+    as_choice,
     as_source,
     as_strings,
     at_least_one,
@@ -196,7 +197,7 @@ def run_analogies(
     warehouse.check_open(write=True)
     from kotokura.etl.analogy.run import run_analogies
 
-    models, pair_sets = as_strings(model), as_strings(pair_set)
+    models, pair_sets = as_choice("model", model), as_choice("pair_set", pair_set)
     outcomes = run_analogies(
         warehouse, models, pair_sets, methods, replace=replace, progress=progress
     )

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from kotokura.api.calls import public
-from kotokura.api.values import Assignments, Names, StrPath, as_path, as_strings, table_settings
+from kotokura.api.values import Assignments, Names, StrPath, as_choice, as_path, table_settings
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.report.results import Result
@@ -79,7 +79,7 @@ def run_retrieval(
     warehouse.check_open(write=True)
     from kotokura.etl.retrieval.run import run_retrieval
 
-    studies, retrievers = as_strings(study), as_strings(retriever)
+    studies, retrievers = as_choice("study", study), as_choice("retriever", retriever)
     outcomes = run_retrieval(
         warehouse, studies, retrievers, seed=seed, replace=replace, progress=progress
     )

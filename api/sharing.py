@@ -1,7 +1,7 @@
 """Writing results to files."""
 
 from kotokura.api.calls import public
-from kotokura.api.values import Names, StrPath, as_path, as_strings
+from kotokura.api.values import Names, StrPath, as_choice, as_path
 from kotokura.report import exporting
 from kotokura.report.exporting import FolderFormat
 from kotokura.report.results import Result
@@ -35,7 +35,7 @@ def export(
     """
     notes = exporting.export(
         warehouse,
-        as_strings(names),
+        as_choice("names", names),
         as_path(to),
         Filters(model, pair_set, method, study, relation),
         folder_format=format,

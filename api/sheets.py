@@ -1,7 +1,7 @@
 """Writing the materials of the two experiments."""
 
 from kotokura.api.calls import public
-from kotokura.api.values import Assignments, Names, StrPath, as_path, as_strings, table_settings
+from kotokura.api.values import Assignments, Names, StrPath, as_choice, as_path, table_settings
 from kotokura.etl.norms import settings as defaults
 from kotokura.etl.norms.settings import Language, SheetFormat, SheetSettings
 from kotokura.etl.running.progress import Progress, silent
@@ -73,7 +73,7 @@ def sheets_recollection(
         as_path(to),
         settings,
         table,
-        relations=as_strings(relation) or defaults.RELATIONS,
+        relations=as_choice("relation", relation) or defaults.RELATIONS,
         subjects=subjects,
         answers=answers,
         progress=progress,
@@ -121,7 +121,7 @@ def sheets_relevancy(
         study,
         as_path(to),
         settings,
-        relations=as_strings(relation),
+        relations=as_choice("relation", relation),
         once=once,
         controls=controls,
         subjects=subjects,

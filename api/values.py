@@ -24,13 +24,15 @@ Settings = TypeVar("Settings")
 
 def as_path(path: StrPath) -> Path:
     """`~` stands for the home folder, except in a name such as Excel's `~$answers.xlsx`."""
+    if path == "":
+        raise KotokuraError("A path is empty. Write . for the current folder.")
     expanded = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises on such a name)
     return expanded.absolute() if str(expanded).startswith("~") else expanded
 
 
 def as_source(source: StrPath) -> str | Path:
     """A string stays one, since it may be a URL or a name such as "wikipedia"."""
-    if isinstance(source, str) and not source.startswith("~"):
+    if isinstance(source, str) and source[:1] not in ("", "~"):
         return source
     return as_path(source)
 
@@ -48,8 +50,6 @@ def at_least_one(name: str, paths: Paths) -> list[StrPath]:
     found = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not found:
         raise KotokuraError(f"{option_name(name)} is empty. Name at least one file or folder.")
-    if "" in found:
-        raise KotokuraError(f"{option_name(name)} holds an empty string in place of a path.")
     return found
 
 
@@ -59,6 +59,14 @@ def as_strings(labels: Labels | None) -> tuple[str, ...]:
     if isinstance(labels, str | int):
         return (str(labels),)
     return tuple(map(str, labels))
+
+
+def as_choice(name: str, names: Names | None) -> tuple[str, ...]:
+    """For an argument where None means all. An empty list must not mean that too."""
+    chosen = as_strings(names)
+    if names is not None and not chosen:
+        raise KotokuraError(f"{option_name(name)} is an empty list. Name one, or leave it out.")
+    return chosen
 
 
 def as_assignments(assignments: Assignments | None) -> tuple[str, ...]:

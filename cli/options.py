@@ -64,7 +64,7 @@ class Target:
                 self.db, write=write, create=create, threads=self.threads, memory=self.memory
             ) as warehouse,
             interruptible(warehouse.connection, is_read_only=not write),
-            advising_upgrade(warehouse),
+            advising_upgrade(warehouse.connection),
         ):
             yield warehouse
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from kotokura.etl.analogy.finding import find_pairs, what_is_needed
 from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, Method, PairSettings
-from kotokura.etl.corpus.changes import WARNING
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import Corpus
 from kotokura.etl.running import rules
@@ -14,6 +13,7 @@ from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
 from kotokura.etl.vectors.train import train
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse
 from kotokura.warehouse.catalogue import pair_set_named
+from kotokura.warehouse.errors import WARNING
 
 # Called with the outcomes of each stage of a longer job, as soon as they are stored.
 StageListener = Callable[[list[Outcome]], None]

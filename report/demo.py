@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kotokura.report.document import INDENT, Block, Gap, Line, Paragraph
-from kotokura.report.findings import Finding, Section
+from kotokura.report.findings import Finding, Section, sections
 from kotokura.report.results import Result, took
 from kotokura.report.tables import Columns, Table
+from kotokura.warehouse import Outcome, Warehouse, catalogue
+from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.errors import counted
-
-NOTICE = "Generated data, not real text or people: the corpus, the subjects and the lexicons."
 
 # What each stage did, by the kind of its first step.
 _STAGES = {
@@ -25,32 +25,46 @@ _STAGES = {
 }
 
 
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Stage(Result):
     """One line for a stage that went as usual. Anything dropped or in doubt is told in full."""
+
+    kind: str
 
     def blocks(self) -> Iterator[Block]:
         if self.dropped or any(step.doubt for step in self.steps):
             yield from super().blocks()
             return
-        kind = self.steps[0].label.split()[0]
         if all(step.reused for step in self.steps):
-            yield Line(f"{_STAGES[kind]}: reused from an earlier run.")
+            yield Line(f"{_STAGES[self.kind]}: reused from an earlier run.")
         else:
-            yield Line(f"{_STAGES[kind]}{took(sum(step.seconds for step in self.steps))}.")
+            yield Line(f"{_STAGES[self.kind]}{took(sum(step.seconds for step in self.steps))}.")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Digest(Result):
     """Printed, it gives each claim's verdict in place of the steps."""
 
+    notice: str
     sections: list[Section]
 
     def blocks(self) -> Iterator[Block]:
-        yield Paragraph(NOTICE)
+        yield Paragraph(self.notice)
         for section in self.sections:
             yield Gap()
             yield from section.introduction()
             yield _verdicts(section.findings)
+
+
+def stage(warehouse: Warehouse, steps: list[Outcome]) -> Stage:
+    kind = warehouse.value("SELECT kind FROM steps WHERE step_id = ?", [steps[0].step_id])
+    return Stage(steps, kind=kind)
+
+
+def digest(warehouse: Warehouse, steps: list[Outcome]) -> Digest:
+    """The notice names what is generated, since the user may have added real data to the file."""
+    notice = catalogue.generated_notice(warehouse) or ""
+    return Digest(steps, notice=notice, sections=sections(warehouse, Filters()))
 
 
 def _verdicts(findings: list[Finding]) -> Table:

@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kotokura.etl.corpus.changes import WARNING
 from kotokura.report import previews
 from kotokura.report.document import INDENT, Block, Document, Line
 from kotokura.warehouse import Outcome
 from kotokura.warehouse.advice import option
-from kotokura.warehouse.errors import listed
+from kotokura.warehouse.errors import WARNING, listed
 
 if TYPE_CHECKING:
     from kotokura.etl.norms.preview import Preview
@@ -40,31 +39,33 @@ class Result(Document):
 
     @property
     def warnings(self) -> list[str]:
-        """The notes that point to a likely fault in the input."""
+        """What the user must not miss: a likely fault in the input, or a doubt about a step."""
         notes = [*(note for step in self.steps for note in step.notes), *self.notes]
-        return [note.removeprefix(WARNING).strip() for note in notes if note.startswith(WARNING)]
+        marked = [note.removeprefix(WARNING).strip() for note in notes if note.startswith(WARNING)]
+        return [*marked, *self._doubts()]
 
     def blocks(self) -> Iterator[Block]:
         yield from previews.blocks(self.previews)
         if self.dropped:
             yield Line(f"Dropped {', '.join(self.dropped)}.")
-        yield from self._reused()
+        if reused := self._reused_with(doubt=None):
+            yield Line(f"Reused {reused}: already stored, from the same input.")
+        yield from map(Line, self._doubts())
         yield from self._stored()
         yield from map(Line, self.notes)
 
-    def _reused(self) -> Iterator[Block]:
-        """One line for all steps that were reused with the same doubt, or with none."""
-        reused = [step for step in self.steps if step.reused]
-        for doubt in dict.fromkeys(step.doubt for step in reused):
-            labels = dict.fromkeys(step.label for step in reused if step.doubt == doubt)
-            names = listed(list(labels), _MOST_LISTED)
-            if doubt:
-                yield Line(
-                    f"Reused {names}, but {doubt}. {option(replace=True)} computes it again, and"
-                    " drops results computed from it."
-                )
-            else:
-                yield Line(f"Reused {names}: already stored, from the same input.")
+    def _reused_with(self, doubt: str | None) -> str:
+        labels = [step.label for step in self.steps if step.reused and step.doubt == doubt]
+        return listed(list(dict.fromkeys(labels)), _MOST_LISTED)
+
+    def _doubts(self) -> list[str]:
+        """One sentence for all steps that were reused with the same doubt."""
+        return [
+            f"Reused {self._reused_with(doubt)}, but {doubt}. {option(replace=True)} computes it"
+            " again, and drops results computed from it."
+            for doubt in dict.fromkeys(step.doubt for step in self.steps)
+            if doubt
+        ]
 
     def _stored(self) -> Iterator[Block]:
         """A step's first note only gives its size, so it is left out if the steps are many."""

@@ -73,6 +73,15 @@ def _swap(connection: DuckDBPyConnection, copy: Path, path: Path) -> None:
         copy.replace(path)
 
 
+def warn_of_other_connection(path: Path) -> None:
+    warnings.warn(
+        f"What was dropped is still in the bytes of {path}, because this program has opened the"
+        " file more than once. It is erased when the last one is closed, or the program ends.",
+        KotokuraWarning,
+        stacklevel=4,
+    )
+
+
 def _warn(path: Path, cause: str) -> None:
     warnings.warn(
         f"What was dropped is gone from every table, but is still in the bytes of {path}: {cause}."

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Self
 
+# A note that starts with this also reaches a user in Python as a `KotokuraWarning`.
+WARNING = "Warning:"
 _MOST_CHOICES = 15
 
 

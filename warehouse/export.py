@@ -12,7 +12,7 @@ from kotokura.warehouse.advice import option
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.destinations import exporting, is_untouched_export
 from kotokura.warehouse.drafts import Drafts
-from kotokura.warehouse.errors import KotokuraError
+from kotokura.warehouse.errors import WARNING, KotokuraError
 from kotokura.warehouse.warehouse import Warehouse
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _privacy_notes(chosen: dict[str, DuckDBPyRelation]) -> list[str]:
     private = [name for name, rows in chosen.items() if sharing.is_private(rows)]
     if not private:
         return []
-    return [f"Not for sharing, since it names subjects or files: {', '.join(private)}."]
+    return [f"{WARNING} Not for sharing, since it names subjects or files: {', '.join(private)}."]
 
 
 def export_files(

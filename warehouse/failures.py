@@ -1,16 +1,21 @@
 """Turns the errors of DuckDB and the system into one message, with advice that works."""
 
+from __future__ import annotations
+
 import errno
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from kotokura.warehouse import schema, storage
 from kotokura.warehouse.advice import command, option, option_name
 from kotokura.warehouse.errors import KotokuraError
-from kotokura.warehouse.warehouse import Warehouse
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 # DuckDB's own limit was reached, not the machine's: "(95.3 MiB/95.3 MiB used)".
 _OWN_LIMIT = re.compile(r"/([\d.]+ \w+) used\)")
@@ -47,14 +52,14 @@ def _out_of_memory(error: str) -> str:
 
 
 @contextmanager
-def advising_upgrade(warehouse: Warehouse) -> Iterator[None]:
+def advising_upgrade(connection: DuckDBPyConnection) -> Iterator[None]:
     """If a name is missing and the file's views are out of date, advise an upgrade."""
     import duckdb
 
     try:
         yield
     except (duckdb.CatalogException, duckdb.BinderException) as error:
-        if schema.is_current(warehouse.connection):
+        if schema.is_current(connection):
             raise
         raise KotokuraError(
             f"{error}\nThis file's views are not those of this release. Run {command('upgrade')}."

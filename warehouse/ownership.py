@@ -37,17 +37,15 @@ class Held:
 
 def held(connection: DuckDBPyConnection, *, with_macros: bool = True) -> list[Held]:
     """What the file holds. A view that the user has redefined has lost our comment."""
-    listed = {
-        (kind, name): comment  # Before version 7, this list did not keep the comment.
-        for kind, name, *comment in connection.execute("FROM schema_objects").fetchall()
-    }
+    # A row is a kind, a name and our comment. Before version 7, the comment was not kept.
+    listed = {row[:2]: row[2:] for row in connection.execute("FROM schema_objects").fetchall()}
     query = f"{_RELATIONS} UNION {_MACROS}" if with_macros else _RELATIONS
     found = []
     for kind, name, comment in connection.execute(f"{query} ORDER BY name").fetchall():
         is_listed = (kind, name.lower()) in listed
-        is_ours = (
-            is_listed and comment is not None and listed[kind, name.lower()] in ([], [comment])
-        )
+        our_comments = listed.get((kind, name.lower()))
+        is_changed = comment is None or (bool(our_comments) and our_comments != (comment,))
+        is_ours = is_listed and not is_changed
         found.append(Held(kind, name, is_listed, is_ours))
     return found
 

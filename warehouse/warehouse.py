@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import time
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace as changed
@@ -11,7 +13,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from kotokura.warehouse import definitions, erasing, ownership, provenance, reuse, schema, storage
+from kotokura.warehouse import (
+    definitions,
+    erasing,
+    failures,
+    ownership,
+    provenance,
+    reuse,
+    schema,
+    storage,
+)
 from kotokura.warehouse.advice import (
     SOURCE,
     command,
@@ -58,6 +69,7 @@ class Warehouse:
         self._is_new = False
         self._is_closed = False
         self._in_transaction = False
+        self._has_dropped = False
         self._resources = ExitStack()
         self.scratch = self._resources.enter_context(
             storage.spilling(connection, path, write=write)
@@ -109,35 +121,52 @@ class Warehouse:
         return self
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        is_orderly = error is None or isinstance(error, KotokuraError)
-        self.close(failed=error is not None, erase=is_orderly)
+        # Erasing copies the whole file, which a user who has pressed Ctrl-C will not wait for.
+        self._close(
+            has_failed=error is not None, may_erase=not isinstance(error, KeyboardInterrupt)
+        )
 
-    def close(self, *, failed: bool = False, erase: bool = True) -> None:
-        """Unlock the file. A writer first erases all dropped rows from the file's bytes.
+    def __del__(self) -> None:
+        if self._has_dropped:
+            self.close()
 
-        If the work `failed` before anything was stored, a file that was new is deleted.
-        """
-        import duckdb
+    def close(self) -> None:
+        """Unlock the file. A writer first erases all dropped rows from the file's bytes."""
+        self._close(has_failed=False, may_erase=True)
 
+    def _close(self, *, has_failed: bool, may_erase: bool) -> None:
+        """If the work failed before anything was stored, a file that was new is deleted."""
         if self._is_closed:
             return
         self._is_closed = True
-        is_unwanted = is_pending = False
-        if storage.connections_to(self.path) > 1:
-            # Another connection of this process would go on writing to a file that is gone.
-            failed = erase = False
+        # Another connection of this process would go on writing to a file that is gone.
+        is_alone = storage.connections_to(self.path) == 1
         with self._resources:
-            with suppress(duckdb.Error):  # The connection may be closed or broken already.
-                is_unwanted = failed and self._is_new and self._is_empty()
-                is_pending = erase and self.is_writable and erasing.is_pending(self.connection)
-            if is_pending:
-                erasing.erase(self.connection, self.path, self.scratch)
+            is_unwanted = has_failed and self._is_new and is_alone and self._is_empty()
+            if self.is_writable and self._is_erasing_pending():
+                if not is_alone:
+                    erasing.warn_of_other_connection(self.path)
+                elif may_erase:
+                    erasing.erase(self.connection, self.path, self.scratch)
         if is_unwanted:
             self.path.unlink()
 
+    def _is_erasing_pending(self) -> bool:
+        import duckdb
+
+        try:
+            return erasing.is_pending(self.connection)
+        except duckdb.Error:  # The connection is closed or broken. The next writer will erase.
+            return False
+
     def _is_empty(self) -> bool:
         """True if neither kotokura nor the user has put anything into the file."""
-        return not (self.rows("FROM steps LIMIT 1") or ownership.has_users_own(self.connection))
+        import duckdb
+
+        try:
+            return not (self.rows("FROM steps LIMIT 1") or ownership.has_users_own(self.connection))
+        except duckdb.Error:  # The connection is closed or broken, so nobody can tell.
+            return False
 
     def check_open(self, *, write: bool = False) -> None:
         if self._is_closed:
@@ -158,15 +187,26 @@ class Warehouse:
         held = ownership.held(self.connection, with_macros=False)
         return [each for each in held if not each.is_ours]
 
+    def forget_users_own(self) -> None:
+        """Look them up again when next needed, since the user may have run SQL in between."""
+        vars(self).pop("users_own", None)
+
     def query(self, sql: str, parameters: Parameters = None) -> pl.DataFrame:
         """Run SQL, and return a polars frame. Its `to_pandas()` gives a pandas frame.
 
-        `parameters` fill the query's `?` from a list, or its `$name` from a dict.
+        `parameters` fill the query's `?` from a list, or its `$name` from a dict. A statement that
+        gives no rows returns an empty frame.
         """
         import polars as pl
 
         self.check_open()
-        return pl.DataFrame(self.arrow(sql, parameters))
+        sql = checked("sql", sql, str)
+        if isinstance(parameters, str):
+            raise KotokuraError(f"`parameters` must be a list or a dict, such as [{parameters!r}].")
+        with failures.explained(self.path), failures.advising_upgrade(self.connection):
+            rows = self.connection.sql(sql, params=parameters)
+            frame: pl.DataFrame = pl.DataFrame() if rows is None else rows.pl()
+        return frame
 
     def arrow(self, sql: str, parameters: Parameters = None) -> pa.Table:
         return self.connection.sql(sql, params=parameters).to_arrow_table()
@@ -284,8 +324,18 @@ class Warehouse:
     def drop(self, step_ids: Sequence[int]) -> tuple[str, ...]:
         """Remove these steps, and all whose inputs have changed. Returns their labels."""
         with self.transaction():
-            return provenance.delete(self.connection, step_ids)
+            labels = provenance.delete(self.connection, step_ids)
+        if labels and not self._has_dropped:
+            # Dropped rows must be erased even if a script never closes its warehouse.
+            self._has_dropped = True
+            atexit.register(_close_if_alive, weakref.ref(self))
+        return labels
 
     def upgrade(self) -> None:
         """Re-create the package's views and macros. Opening for writing has migrated the tables."""
         schema.update(self.connection, schema.version(self.connection), force=True)
+
+
+def _close_if_alive(reference: weakref.ref[Warehouse]) -> None:
+    if warehouse := reference():
+        warehouse.close()

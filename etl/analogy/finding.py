@@ -25,7 +25,7 @@ def find_pairs(
         " SELECT * FROM word_forms WHERE list_contains(?, pos)",
         [[rule["pos"] for rule in inflections.values()]],
     )
-    return [
+    outcomes = [
         warehouse.run(
             Step("pair-set", name, (), settings, (CORPUS,), rules.computing("pair-set", name)),
             partial(_find, warehouse, name, rule, settings),
@@ -34,6 +34,8 @@ def find_pairs(
         for name, rule in inflections.items()
         if name not in loaded
     ]
+    warehouse.connection.execute("DROP TABLE temp.inflected_forms")
+    return outcomes
 
 
 def _find(

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from kotokura.warehouse.advice import option
-from kotokura.warehouse.errors import counted
+from kotokura.warehouse.errors import WARNING, counted
 
-WARNING = "Warning:"
 _LONGEST_EXAMPLE = 60
 
 

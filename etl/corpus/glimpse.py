@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from kotokura.etl.corpus.changes import WARNING
 from kotokura.etl.corpus.tokenizer import Tokenized
 from kotokura.warehouse import Warehouse
 from kotokura.warehouse.advice import option_name
+from kotokura.warehouse.errors import WARNING
 
 _WORDS_SHOWN = 20
 _CHARACTERS_SHOWN = 100

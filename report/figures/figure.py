@@ -1,5 +1,7 @@
 """One chart with its rows, for the page, for export and for notebooks."""
 
+import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +14,11 @@ Record = dict[str, Any]
 Chart = alt.Chart | alt.LayerChart | alt.HConcatChart
 
 WIDTH = 640
+
+# In a notebook, Altair puts a chart's text into a <script> unescaped, where a word such as
+# </script> would be read as HTML. An invisible character after its < keeps it text.
+_ENDS_A_SCRIPT = re.compile(r"(?<=<)(?=/script|!--)", re.IGNORECASE)
+_WORD_JOINER = "\u2060"
 
 
 @dataclass(frozen=True)
@@ -36,26 +43,23 @@ class Figure:
         return "-".join(map(file_name, (self.name, *self.about)))
 
     def spec(self, *, width: int | str = WIDTH, notice: str | None = None) -> Record:
-        """The Vega-Lite specification."""
-        bare: Record = self.chart.to_dict(validate=False)
-        return bare | self._surroundings(width, notice)
+        """The Vega-Lite specification, with its rows and style."""
+        spec: Record = self.chart.to_dict(validate=False)
+        spec |= {"datasets": self.datasets, "config": style.CONFIG}
+        if not self.has_fixed_width:
+            spec |= {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+        if notice:
+            spec["title"] = notice
+        return spec
 
     def whole_chart(self, notice: str | None) -> Chart:
-        """The same, as an Altair chart."""
-        whole: Chart = self.chart.copy()
-        for key, value in self._surroundings(WIDTH, notice).items():
-            whole[key] = value
+        """The same, as an Altair chart that shares nothing with this figure."""
+        text = _ENDS_A_SCRIPT.sub(_WORD_JOINER, json.dumps(self.spec(notice=notice)))
+        spec = json.loads(text)
+        datasets = spec.pop("datasets")  # Altair would take seconds to convert every row.
+        whole: Chart = type(self.chart).from_dict(spec, validate=False)
+        whole.datasets = datasets
         return whole
-
-    def _surroundings(self, width: int | str, notice: str | None) -> Record:
-        """What the bare chart lacks: its rows, style, width and title."""
-        parts: Record = {"datasets": dict(self.datasets), "config": style.config()}
-        if not self.has_fixed_width:
-            parts["width"] = width
-            parts["autosize"] = {"type": "fit-x", "contains": "padding"}
-        if notice:
-            parts["title"] = notice
-        return parts
 
 
 def chart(dataset: str = "rows") -> Any:

@@ -25,7 +25,7 @@ def named(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[
     figures = _draw(warehouse, names, filters)
     known = {name for each in figures for name in (each.name, each.full_name)}
     if unknown := [name for name in names if name not in known]:
-        figures = _draw(warehouse, [], filters)
+        figures = _draw(warehouse, [], filters)  # The message lists all that there are.
     if not figures:
         raise KotokuraError(
             f"There are no results to draw. {command('status')} says what to run next."

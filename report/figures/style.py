@@ -1,7 +1,5 @@
 """How all charts look."""
 
-from typing import Any
-
 from kotokura.report.figures import fonts
 
 INK = "#1c2430"
@@ -11,36 +9,33 @@ _AXIS = "#aab2be"
 # Okabe and Ito's palette, which suits colour-blind readers. Series also differ in shape or dash.
 BLUE = "#0072b2"
 ORANGE = "#d55e00"
-_SERIES = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#e69f00", INK, "#8a94a3")
+_SERIES = [BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#e69f00", INK, "#8a94a3"]
 
-
-def config() -> dict[str, Any]:
-    """A new dict each time, since users may change the chart that they get."""
-    text = {
-        "labelColor": MUTED,
-        "labelFontSize": 12,
-        "titleColor": INK,
-        "titleFontSize": 12,
-        "titleFontWeight": "normal",
-    }
-    return {
-        "font": f"{fonts.FAMILY}, sans-serif",
-        "background": "white",
-        "view": {"stroke": None},
-        "range": {"category": list(_SERIES)},
-        "axis": {
-            **text,
-            "gridColor": _GRID,
-            "domainColor": _AXIS,
-            "tickColor": _AXIS,
-            "titlePadding": 8,
-        },
-        "legend": {**text, "orient": "top", "title": None, "labelColor": INK, "labelLimit": 260},
-        "title": {
-            "anchor": "start",
-            "fontSize": 12,
-            "fontWeight": "normal",
-            "color": ORANGE,
-            "offset": 10,
-        },
-    }
+_TEXT = {
+    "labelColor": MUTED,
+    "labelFontSize": 12,
+    "titleColor": INK,
+    "titleFontSize": 12,
+    "titleFontWeight": "normal",
+}
+CONFIG = {
+    "font": f"{fonts.FAMILY}, sans-serif",
+    "background": "white",
+    "view": {"stroke": None},
+    "range": {"category": _SERIES},
+    "axis": {
+        **_TEXT,
+        "gridColor": _GRID,
+        "domainColor": _AXIS,
+        "tickColor": _AXIS,
+        "titlePadding": 8,
+    },
+    "legend": {**_TEXT, "orient": "top", "title": None, "labelColor": INK, "labelLimit": 260},
+    "title": {
+        "anchor": "start",
+        "fontSize": 12,
+        "fontWeight": "normal",
+        "color": ORANGE,
+        "offset": 10,
+    },
+}

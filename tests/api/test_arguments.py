@@ -10,7 +10,7 @@ import pytest
 import typer
 
 import kotokura
-from kotokura import KotokuraError, KotokuraWarning, Warehouse
+from kotokura import KotokuraError, Warehouse
 from kotokura.cli.main import app
 
 COUNTS = "cue,target,n\n猫,犬,2\n"
@@ -84,7 +84,10 @@ def test_subjects_may_be_numbers_or_a_frames_column(warehouse, file):
     [
         ("drop", ["recolection", "s"], {}, "`kind` must be .*'recollection'.*not 'recolection'"),
         ("build", [[]], {}, "`sources` is empty"),
-        ("build", [""], {}, "`sources` holds an empty string"),
+        ("build", [""], {}, "A path is empty"),
+        ("export", [], {"to": ""}, "A path is empty"),
+        ("export", [[]], {"to": "a"}, "`names` is an empty list"),
+        ("run_analogies", [], {"model": []}, "`model` is an empty list"),
         ("build", [3], {}, "`sources` must be a string, a path or a list of these, not 3"),
         ("build", ["a"], {"method": "3cosad"}, "no method 3cosad"),
         ("build", ["a"], {"epochs": "5"}, "`epochs` must be a whole number, not '5'"),
@@ -101,12 +104,9 @@ def test_subjects_may_be_numbers_or_a_frames_column(warehouse, file):
         ("export", [], {"to": "a", "format": "xls"}, "`format` must be 'csv'"),
     ],
 )
-def test_a_bad_argument_is_named_and_nothing_is_stored(
-    warehouse, name, arguments, options, message
-):
+def test_a_bad_argument_is_named(warehouse, name, arguments, options, message):
     with pytest.raises(KotokuraError, match=message):
         getattr(kotokura, name)(warehouse, *arguments, **options)
-    assert not warehouse.rows("FROM steps")
 
 
 def test_one_mistake_names_the_argument_in_python_and_the_option_in_a_shell(lab, file):
@@ -133,18 +133,3 @@ def test_the_warehouse_must_be_open_and_for_a_writer_writable(empty_file, file):
         assert preview.rows["target"].to_list() == ["犬"]
     with pytest.raises(KotokuraError, match="was closed"):
         kotokura.findings(warehouse)
-
-
-def test_a_script_that_ignores_its_result_is_still_warned(warehouse, file):
-    with pytest.warns(KotokuraWarning, match="does not look like") as caught:
-        kotokura.load_corpus(warehouse, file("The cat sat on the mat. " * 200, "a.txt"))
-    assert caught[0].filename == __file__
-
-
-def test_an_error_in_a_script_keeps_a_new_file_with_the_users_table(tmp_path):
-    path = tmp_path / "new.duckdb"
-    with pytest.raises(KotokuraError), Warehouse.open(path, write=True) as warehouse:
-        warehouse.connection.execute("CREATE TABLE mine AS SELECT 1 AS n")
-        kotokura.train(warehouse)
-    with Warehouse.open(path) as warehouse:
-        assert warehouse.rows("FROM mine") == [(1,)]

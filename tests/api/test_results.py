@@ -15,7 +15,7 @@ from kotokura.etl.example.text import generate_text
 from tests.conftest import run_command
 from tests.samples import add_model, add_pairs
 
-HOSTILE = "<script>&$x$"
+HOSTILE = "</script><!--&$x$"
 
 
 def shown_in_notebook(result):
@@ -43,7 +43,7 @@ def test_findings_are_the_rows_of_the_view(demo):
     assert len(found) == len(rows) > 0
     for each in found:
         assert any(asdict(each) == pytest.approx(row) for row in rows)
-    assert found[-1] == list(found)[-1]
+    assert (found[0].paper, found[-1].paper) == ("Kikuchi", "Kasahara")
     assert {each.relation for each in kotokura.findings(demo, relation="synonymy")} == {"synonymy"}
 
 
@@ -95,7 +95,11 @@ def test_users_words_stay_text_in_a_notebook(warehouse, file):
         kotokura.load_recollection(None, answers, study="s", relation="r", out_of=2, dry_run=True),
     ):
         assert HOSTILE in shown_in_notebook(result)
-        assert "<script" not in result._repr_html_()
+        assert "</script" not in result._repr_html_()
+    for name in ("matrix", "scores"):
+        html = kotokura.figure(warehouse, name)._repr_mimebundle_()["text/html"]
+        assert "&$x$" in html
+        assert (html.count("</script"), html.count("<!--")) == (1, 0)
 
 
 def test_a_table_is_a_frame_that_says_when_it_is_generated(demo):

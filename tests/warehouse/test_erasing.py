@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from kotokura.warehouse import Warehouse
+from kotokura.warehouse import KotokuraWarning, Warehouse
 from tests.samples import add_pairs
 
 LOAD = "load recollection --study s --relation r --append"
@@ -97,7 +97,8 @@ def test_it_works_where_no_open_file_can_be_renamed_as_on_windows(study, monkeyp
 def test_a_second_connection_does_not_swap_the_file_under_the_first(study, file):
     with Warehouse.open(study.path, write=True) as first:
         first.drop([first.find("recollection", "s/withdrew")])
-        Warehouse.open(study.path, write=True).close()
+        with pytest.warns(KotokuraWarning, match="more than once"):
+            Warehouse.open(study.path, write=True).close()
         add_pairs(first, "late", ["ab", "cd"])
     assert study.rows("SELECT count(*) FROM word_pairs") == [(2,)]
     assert WORD not in study.path.read_bytes()
