@@ -8,6 +8,7 @@ be on a list.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from kotokura.warehouse import statements
@@ -16,7 +17,7 @@ from kotokura.warehouse.quoting import literal
 from kotokura.warehouse.warehouse import Warehouse
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 _SETTINGS = (
     "binary_as_string", "calendar", "default_collation", "default_null_order", "default_order",
@@ -93,23 +94,35 @@ def _check_functions(warehouse: Warehouse, texts: list[str]) -> None:
     """Refuse a table function that is not listed, even behind macros and views."""
     connection = warehouse.connection
     stored = warehouse.rows(_FUNCTIONS_AND_VIEWS)
-    unlisted = {name for name, sql in stored if not (sql or _READING_FUNCTIONS.fullmatch(name))}
+    built_in = {name for name, sql in stored if not sql}
+    macros_and_views = [(name, sql) for name, sql in stored if sql]
+    unlisted = {name for name in built_in if not _READING_FUNCTIONS.fullmatch(name)}
     for text in texts:
         if function := statements.first_call(connection, text, unlisted):
             raise statements.refusal(f"{function}()")
+    for name, function in _callers(connection, macros_and_views, unlisted):
+        if any(statements.mentions(text, name) for text in texts):
+            raise statements.refusal(f"{name}, which calls {function}()")
 
-    # From the name of a stored macro or view to the function that it leads to.
+
+def _callers(
+    connection: DuckDBPyConnection, macros_and_views: list[tuple[str, str]], functions: set[str]
+) -> Iterator[tuple[str, str]]:
+    """Each macro or view that leads to one of `functions`, with the function that it leads to.
+
+    If the macro `tidy` calls `checkpoint()`, and the view `answers` uses `tidy`, this gives
+    `("tidy", "checkpoint")` and then `("answers", "checkpoint")`.
+    """
     leads_to: dict[str, str] = {}
-    definitions = [(name, sql) for name, sql in stored if sql]
-    for name, sql in definitions:
-        if function := statements.first_call(connection, sql, unlisted):
+    for name, sql in macros_and_views:
+        if function := statements.first_call(connection, sql, functions):
             leads_to[name] = function
+    # Whatever uses a caller is a caller too.
     waiting = list(leads_to)
     while waiting:
-        used = waiting.pop()
-        if any(statements.mentions(text, used) for text in texts):
-            raise statements.refusal(f"{used}, which calls {leads_to[used]}()")
-        for name, sql in definitions:
-            if name not in leads_to and statements.mentions(sql, used):
-                leads_to[name] = leads_to[used]
+        caller = waiting.pop()
+        yield caller, leads_to[caller]
+        for name, sql in macros_and_views:
+            if name not in leads_to and statements.mentions(sql, caller):
+                leads_to[name] = leads_to[caller]
                 waiting.append(name)

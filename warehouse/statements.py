@@ -84,7 +84,11 @@ def check(connection: DuckDBPyConnection, statement: Statement) -> None:
 
 
 def _has_copy(connection: DuckDBPyConnection, text: str) -> bool:
-    """Finds COPY even inside a WITH clause: misspelling the word breaks only the keyword."""
+    """Whether the text has the keyword COPY, even inside a WITH clause.
+
+    Every "copy" is changed to "copy_". A name or a string, as in `SELECT 'copy'`, still parses
+    after that. The keyword, as in `COPY answers TO 'a.csv'`, does not.
+    """
     return not _parses(connection, re.sub("(?i)copy", "copy_", text))
 
 
@@ -101,7 +105,11 @@ def mentions(text: str, name: str) -> bool:
 
 
 def first_call(connection: DuckDBPyConnection, text: str, functions: set[str]) -> str | None:
-    """`FROM query(x)` is a call, but `AS query(x)` is not: an alias cannot have a schema."""
+    """The name of the first of `functions` that the text calls, or None if it calls none.
+
+    `FROM query(x)` gives "query". `FROM answers AS query(x)` gives None, because that is an alias.
+    To tell them apart, `main.` is put before the name: a call still parses, but an alias does not.
+    """
     if functions.isdisjoint(re.findall(r"\w+", text.lower())):
         return None
     tokens = _tokens(text)

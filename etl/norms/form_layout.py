@@ -168,10 +168,14 @@ class _Form:
         )
 
     def _stimuli_among(self, left_out: set[int], first_question: int) -> set[int]:
-        """With `wide`, finds the stimuli among headers that are words too, such as `subject`.
+        """The columns of `left_out` that are stimuli after all, in a form read with `wide`.
 
-        If the user has chosen the subject's column, the others are stimuli. If not, one such column
-        before the questions is the subject's, and in any other case the user must decide.
+        A column headed `participant` may say who answered, or hold responses to that word.
+
+        - If the user chose another column as the subject's, `participant` is a stimulus.
+        - In `participant,cat,dog`, it says who answered, so it is not returned.
+        - In `cat,participant,dog`, or if the form also has a column such as `id` or `rater`, it
+          could be either. The error asks the user to decide.
         """
         table = self._table
         ambiguous = self._ambiguous_columns(left_out, first_question)

@@ -110,7 +110,12 @@ class Ledger:
         return None
 
     def _may_be_meant_by_replace(self, found: Match, own: Roster | None) -> bool:
-        """With `replace`, weaker evidence links a file to a batch: a name, or a few answers."""
+        """Whether `replace` may mean this earlier batch, although the file shares little with it.
+
+        It may if the file has no batch of its own, and Ann, known by name, answers a question in
+        both. With `replace` alone, it is also enough that S03 has the same answers in both, or
+        that the answers of all the batch's subjects are in the file, under any ids.
+        """
         if not self._choices.replace or found.old in self.added:
             return False
         if found.has_returners and own is None:
@@ -142,32 +147,42 @@ class Ledger:
         return None
 
     def admit(self, new: Roster, related: list[Match]) -> None:
-        """Records the file as a new batch. It may take the name of the batch that it replaces."""
+        """Records the file as a new batch, which may replace the earlier batches in `related`."""
         own = self.own_batch(new)
         if self._choices.new_subjects:
             # The file can then replace only its own batch.
             related = [found for found in related if found.old is own and self._choices.replace]
         for found in related:
-            old = found.old
-            if old in self.added:
-                if not _is_harmless_repeat(found):
-                    raise refusals.repeated_subjects(new.path, old.path)
-                continue
-            succession = self._successions.setdefault(old, Succession(self.kind, old))
-            succession.matches.append(found)
-            if old is own:
-                succession.is_same_file = True
-            # A file that joins batches takes no name of theirs: it would then stand for them all.
-            inherits_name = old is own or (found.shares_people and len(related) == 1)
-            if inherits_name and not new.name and not self._has_added(old.name):
-                new.name = old.name
-        if not new.name:
-            new.name = self._new_name(new.path)
+            if found.old in self.added:
+                _refuse_repeat(found)
+            else:
+                self._add_to_succession(found, own)
+        new.name = new.name or self._inherited_name(related, own) or self._new_name(new.path)
         if related:
             new.has_new_subjects = related[0].old.has_new_subjects
         else:
             new.has_new_subjects = self._choices.new_subjects
         self.added.append(new)
+
+    def _add_to_succession(self, found: Match, own: Roster | None) -> None:
+        """Counts the file among those that would replace the earlier batch."""
+        succession = self._successions.setdefault(found.old, Succession(self.kind, found.old))
+        succession.matches.append(found)
+        if found.old is own:
+            succession.is_same_file = True
+
+    def _inherited_name(self, related: list[Match], own: Roster | None) -> str | None:
+        """The name of the file's own batch, or of the only batch that it replaces, if still free.
+
+        If fixed.csv replaces the batch `monday`, it is called `monday` too. If all.csv merges
+        `monday` and `tuesday`, it gets neither name, because each describes only a part of it.
+        """
+        for found in related:
+            old = found.old
+            is_only_predecessor = len(related) == 1 and found.shares_people
+            if (old is own or is_only_predecessor) and not self._has_added(old.name):
+                return old.name
+        return None
 
     def _has_added(self, name: str) -> bool:
         return any(each.name == name for each in self.added)
@@ -287,6 +302,12 @@ class Ledger:
 def _shares_ids_or_answers(old: Roster, new: Roster) -> bool:
     shares_ids = not old.people.keys().isdisjoint(new.people.keys())
     return shares_ids or not old.by_signature.keys().isdisjoint(new.by_signature.keys())
+
+
+def _refuse_repeat(found: Match) -> None:
+    """Refuses two files of one load with the same people, unless they would still count once."""
+    if not _is_harmless_repeat(found):
+        raise refusals.repeated_subjects(found.new.path, found.old.path)
 
 
 def _is_harmless_repeat(found: Match) -> bool:

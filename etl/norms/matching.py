@@ -57,7 +57,12 @@ class Match:
 
     @cached_property
     def _twins(self) -> dict[str, int]:
-        """The subjects whose answers only their successor repeats, and how many answers that is."""
+        """The subjects who can be told from everyone else by their answers, with how many match.
+
+        `{"S03": 12}` means that S03 and their successor gave the same 12 answers, and that nobody
+        else in the batch or the file gave that set of answers. An exact twin has all of S03's
+        answers. A partial twin has those to the questions that both the batch and the file ask.
+        """
         partial = {
             subject: twin.overlap.repeated
             for subject, twin in self.partial_twins.items()
@@ -126,21 +131,37 @@ class Match:
     def shares_people(self) -> bool:
         """Whether someone may count twice, if both the batch and the file are stored.
 
+        For example, all.csv has S01 to S20, and the batch has S01 to S10 with the same answers.
         This is enough to stop a load. `Succession` needs more proof before anything is replaced.
         """
-        repeated = sum(self.overlaps[each].repeated for each in self.accepted)
         if self.is_by_name:
             # A person known by name counts once in any case. But the answers of a corrected copy
             # would be added to the answers that they correct.
-            needed = max(ENOUGH_ANSWERS, PLAUSIBLE_SHARE[self.kind] * self.old.answers)
-            return self.is_contained or (self._has_everyone and repeated >= needed)
-        if self.is_contained or self.is_recognized:
-            return True
-        if self._is_renamed_file or self._has_distinctive_twins:
-            return True
-        if repeated < ENOUGH_ANSWERS:
-            return False
-        return repeated >= SAME_PEOPLE_SHARE[self.kind] * self._repeatable()
+            return self.is_contained or self._is_corrected_copy
+        return (
+            self.is_contained
+            or self.is_recognized
+            or self._is_renamed_file
+            or self._has_distinctive_twins
+            or self._repeats_most_answers
+        )
+
+    @property
+    def _repeated(self) -> int:
+        """How many answers of the accepted subjects are the same in the file."""
+        return sum(self.overlaps[each].repeated for each in self.accepted)
+
+    @property
+    def _is_corrected_copy(self) -> bool:
+        """Whether the file has everyone, and enough of their answers to be an edit of the batch."""
+        needed = max(ENOUGH_ANSWERS, PLAUSIBLE_SHARE[self.kind] * self.old.answers)
+        return self._has_everyone and self._repeated >= needed
+
+    @property
+    def _repeats_most_answers(self) -> bool:
+        """Whether the accepted subjects repeat more answers than other people would."""
+        needed = max(ENOUGH_ANSWERS, SAME_PEOPLE_SHARE[self.kind] * self._repeatable())
+        return self._repeated >= needed
 
     @property
     def _is_renamed_file(self) -> bool:
@@ -184,19 +205,29 @@ class Match:
         return min(in_batch, in_file)
 
     def is_certain(self, subject: str) -> bool:
-        """Whether the successor is surely this subject, so that an exclusion may pass to them."""
-        successor = self.successors[subject]
-        if successor == subject:
-            if is_personal(subject) or self.old.file_digest == self.new.file_digest:
-                return True
-            answers, repeated, _ = self.overlaps[subject]
-            return answers <= _VERY_FEW_ANSWERS or repeated >= PLAUSIBLE_SHARE[self.kind] * answers
-        if is_anonymous(successor) and self.is_unchanged(subject):
-            return True
-        if subject not in self._twins:
-            return False
-        has_enough_answers = self._twins[subject] >= ENOUGH_ANSWERS
-        return self.is_renamed(subject) or self.is_recognized or has_enough_answers
+        """Whether the successor is surely this subject, so that an exclusion may pass to them.
+
+        Say S03 was excluded. The file's S03 is surely that person if 19 of 20 answers are the
+        same, but not if only 2 are.
+        """
+        if self.successors[subject] == subject:
+            return self._is_certain_under_same_id(subject)
+        return self._is_certain_under_other_id(subject)
+
+    def _is_certain_under_same_id(self, subject: str) -> bool:
+        answers, repeated, _ = self.overlaps[subject]
+        is_file_unchanged = self.old.file_digest == self.new.file_digest
+        has_too_few_to_compare = answers <= _VERY_FEW_ANSWERS
+        repeats_enough = repeated >= PLAUSIBLE_SHARE[self.kind] * answers
+        return is_personal(subject) or is_file_unchanged or has_too_few_to_compare or repeats_enough
+
+    def _is_certain_under_other_id(self, subject: str) -> bool:
+        """The answers must match. S03 found as S07 also needs a sign that this is not chance."""
+        is_anonymous_copy = is_anonymous(self.successors[subject]) and self.is_unchanged(subject)
+        is_twin = subject in self._twins
+        is_new_id_explained = self.is_renamed(subject) or self.is_recognized
+        has_enough_answers = self._twins.get(subject, 0) >= ENOUGH_ANSWERS
+        return is_anonymous_copy or (is_twin and (is_new_id_explained or has_enough_answers))
 
 
 def match(

@@ -58,14 +58,13 @@ def load_spellings(
 
     if old_id is not None:
         doubt = _doubt_about(warehouse, old_id, step)
+        reused = Outcome(old_id, str(step), reused=True, doubt=doubt)
         if append or replace:
-            must_store_again = replace and doubt is not None
-            is_reused = _meanings(rules) == _meanings(stored) and not must_store_again
+            if not _needs_storing(rules, stored, renew=replace and doubt is not None):
+                return reused
+        elif _is_in_force(typed, effect, stored, table):
+            return reused
         else:
-            is_reused = _adds_nothing(typed, stored) or effect == effect_of(stored, table)
-        if is_reused:
-            return Outcome(old_id, str(step), reused=True, doubt=doubt)
-        if not (append or replace):
             raise KotokuraError(
                 f"The study {study} has spellings already. Add {option(append=True)} to add the"
                 f" rules of {path.name} to them, or {option(replace=True)} to keep only those of"
@@ -103,6 +102,22 @@ def _stored_rules(warehouse: Warehouse, study: str) -> dict[str, Rule]:
 
 def _meanings(rules: Rules) -> dict[str, tuple[str, ...]]:
     return {key: rule.word_keys for key, rule in rules.items()}
+
+
+def _needs_storing(rules: Rules, stored: Rules, *, renew: bool) -> bool:
+    """With `append` or `replace`: whether any rule would be added, changed or removed.
+
+    `renew` stores even the same rules again, because an older version of the loader stored them.
+    """
+    return renew or _meanings(rules) != _meanings(stored)
+
+
+def _is_in_force(typed: Rules, effect: Effect, stored: Rules, table: Table) -> bool:
+    """With neither option: whether the stored rules already do what the file asks for.
+
+    If ねこ → 猫 and いぬ → 犬 are stored, that is true of a file with only ねこ → 猫.
+    """
+    return _adds_nothing(typed, stored) or effect == effect_of(stored, table)
 
 
 def _adds_nothing(typed: Rules, stored: Rules) -> bool:

@@ -125,9 +125,13 @@ def required(table: Table, layout: Layout, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def settled(rows: pl.DataFrame, first_line: pl.Expr | str = "line") -> pl.DataFrame:
-    """The rows with one spelling for each subject, and with `known_by` corrected to fit it.
+    """The rows with one spelling for each subject, and with its kind of label in `known_by`.
 
-    Rows that have no subject count as one anonymous subject for each value of `first_line`.
+    `Ann  Lee` and `ann lee` both become `ann lee`. Even in a column of ids, that is known by
+    "name", and `ann@example.org` by "account", so that both get a code later. `S03` stays an "id".
+
+    A row with no subject is known by "answers", and is labelled with its `first_line`, as in
+    `line 7`. Rows with the same label are one anonymous subject.
     """
     if "subject" not in rows.columns:
         rows = rows.with_columns(subject=pl.lit(None, pl.String), known_by=pl.lit("id", KNOWN_BY))

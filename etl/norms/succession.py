@@ -23,6 +23,11 @@ from kotokura.etl.norms.subjects import is_anonymous, is_personal
 _NEARLY_ALL = 0.98
 # So few changes are no sign of other data, even in a very small file.
 _SLIPS = 2
+# If this share of the subjects have no change at all, the file was edited, not collected anew.
+_UNCHANGED_SUBJECTS_SHARE = 0.5
+# A batch's own file may lose at most this share of its subjects, and this share of its answers.
+_LOST_SUBJECTS_SHARE = 0.5
+_LOST_ANSWERS_SHARE = 0.5
 
 
 def _changed(people: Sequence[Overlap]) -> int:
@@ -34,7 +39,7 @@ def _are_edited(kind: WeightKind, people: Sequence[Overlap]) -> bool:
     answers = sum(each.answers for each in people)
     unchanged = [each for each in people if each.repeated == each.answers]
     has_most_answers = answers - _changed(people) >= SAME_PEOPLE_SHARE[kind] * answers
-    return has_most_answers or 2 * len(unchanged) >= len(people)
+    return has_most_answers or len(unchanged) >= _UNCHANGED_SUBJECTS_SHARE * len(people)
 
 
 def are_another_wave(kind: WeightKind, successions: Sequence["Succession"]) -> bool:
@@ -113,26 +118,41 @@ class Succession:
     def unproven(self) -> list[Overlap]:
         """The overlaps of the subjects who are not known by name, when their own file has changed.
 
-        Only the path of the file suggests that these are still the same people.
+        Only the path suggests that S03 in today's data.csv is the S03 who was loaded from it. Say
+        S03 gave 10 answers. The file now asks 8 of those questions, and 7 answers are the same.
+        That counts as 7 of 8, because a dropped question says nothing about who answered. If S03
+        can only be guessed to be someone under another id, it counts as 0 of 10.
         """
         if not self.is_same_file or self.is_read_again:
             return []
-        # Judges often give identical answers, so finding them under another id proves little.
-        accepted: set[str] = set()
-        for match in self.matches:
-            accepted.update(match.accepted)
-            accepted.update(filter(match.is_distinctive, match.successors))
         unproven = []
         for subject, person in self.old.people.items():
             if subject == NO_SUBJECT or is_personal(subject):
                 continue
-            if subject in accepted:
-                # A question that is no longer asked says nothing about who answered.
-                found = self._found[subject]
-                unproven.append(found._replace(answers=found.covered))
-            elif subject in self._found or self._unnamed_newcomers:
-                unproven.append(Overlap(person.answers, repeated=0, covered=0))
+            if subject in self._identified:
+                _, repeated, still_asked = self._found[subject]
+                unproven.append(
+                    Overlap(answers=still_asked, repeated=repeated, covered=still_asked)
+                )
+            elif self._may_have_other_id(subject):
+                unproven.append(Overlap(answers=person.answers, repeated=0, covered=0))
         return unproven
+
+    @cached_property
+    def _identified(self) -> set[str]:
+        """The subjects whom a match accepts, or whose answers are too distinctive to be another's.
+
+        Judges often give identical answers, so merely finding them under another id proves little.
+        """
+        identified: set[str] = set()
+        for match in self.matches:
+            identified.update(match.accepted)
+            identified.update(filter(match.is_distinctive, match.successors))
+        return identified
+
+    def _may_have_other_id(self, subject: str) -> bool:
+        """Whether a subject who was not identified may still be in the files, and not deleted."""
+        return subject in self._found or self._unnamed_newcomers > 0
 
     @property
     def _is_named(self) -> bool:
@@ -151,7 +171,7 @@ class Succession:
         if self.old.is_counts:
             return self._repeated >= SAME_PEOPLE_SHARE[self.kind] * self.old.answers
         unchanged = sum(each.repeated == each.answers for each in self._found.values())
-        return 2 * unchanged >= len(self.old.people)
+        return unchanged >= _UNCHANGED_SUBJECTS_SHARE * len(self.old.people)
 
     @property
     def is_extension(self) -> bool:
@@ -168,27 +188,43 @@ class Succession:
     def is_correction(self) -> bool:
         """Whether the files have the same people, and an answer in place of each stored one.
 
-        Only then may a message advise `replace`.
+        Fixing a few typing mistakes in data.csv is a correction. Deleting S03's rows is not.
+        Only for a correction may a message advise `replace`.
         """
         if not self._is_complete:
             return False
-        if not (self.is_same_file or self._is_named):
-            return self._is_mostly_unchanged
-        if self._repeated < PLAUSIBLE_SHARE[self.kind] * self.old.answers:
-            return False
-        return _changed(self.unproven) <= _SLIPS or _are_edited(self.kind, self.unproven)
+        if self.is_same_file or self._is_named:
+            # The path or the names point to the same people, so the answers need to show less.
+            return self._is_plausible_edit
+        return self._is_mostly_unchanged
+
+    @property
+    def _is_plausible_edit(self) -> bool:
+        """Whether enough answers are the same, in the whole batch and among the `unproven`."""
+        repeats_enough = self._repeated >= PLAUSIBLE_SHARE[self.kind] * self.old.answers
+        has_only_slips = _changed(self.unproven) <= _SLIPS
+        return repeats_enough and (has_only_slips or _are_edited(self.kind, self.unproven))
 
     @property
     def is_allowed(self) -> bool:
-        """Whether `replace` may drop the batch. That takes its own file, or the same people."""
+        """Whether `replace` may drop the batch. That takes its own file, or the same people.
+
+        This allows more than a correction. If data.csv had 20 subjects, it may come back without
+        S03, who withdrew. It may not come back with only 9 of them, or with 20 other people.
+        """
         if self.is_read_again or self.is_correction:
             return True
         if self.is_same_file:
-            gone = len(self.missing) - self._unnamed_newcomers
-            return 2 * gone <= len(self.old.people) and not self._looks_like_other_data
-        if self._is_named and self._is_complete:
-            return True
-        return self._is_everyone_there and self._is_mostly_unchanged
+            return self._keeps_enough_subjects and not self._looks_like_other_data
+        has_everyone_by_name = self._is_named and self._is_complete
+        has_everyone_by_answers = self._is_everyone_there and self._is_mostly_unchanged
+        return has_everyone_by_name or has_everyone_by_answers
+
+    @property
+    def _keeps_enough_subjects(self) -> bool:
+        """A missing subject does not count as lost if a newcomer could be them under a new code."""
+        lost = len(self.missing) - self._unnamed_newcomers
+        return lost <= _LOST_SUBJECTS_SHARE * len(self.old.people)
 
     @property
     def _is_everyone_there(self) -> bool:
@@ -220,7 +256,8 @@ class Succession:
 
     @property
     def _has_other_questions(self) -> bool:
-        return self.unanswered >= ENOUGH_ANSWERS and 2 * self.unanswered > self.old.answers
+        loses_most_answers = self.unanswered > _LOST_ANSWERS_SHARE * self.old.answers
+        return self.unanswered >= ENOUGH_ANSWERS and loses_most_answers
 
     @property
     def _has_only_later_people(self) -> bool:

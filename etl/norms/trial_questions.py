@@ -92,8 +92,10 @@ def _questions_on_screens(
 def _screen_texts(screens: list[str], as_pair: bool) -> Iterator[str]:
     """Each screen's text on one line. It is empty for a picture, a sound or a video.
 
-    A word that is a paragraph of its own gets quotation marks, as a likely stimulus. If there are
-    too many such words, those that are on most screens are taken for labels.
+    `<p>Type a related word.</p><p>cat</p>` gives `Type a related word. 「cat」`: a word that
+    stands alone in one of several paragraphs is marked as the likely stimulus. A screen should have
+    one such word, or two for a pair. If it has more, a word that is on over half of the screens,
+    such as `Next`, is a label and is not marked.
     """
     paragraphs_by_screen = [_paragraphs(screen) for screen in screens]
     screens_with = Counter(line for lines in paragraphs_by_screen for line in set(lines))
