@@ -49,7 +49,10 @@ def findings(
     study: str | None = None,
     relation: str | None = None,
 ) -> Findings:
-    """Test the papers' claims: a sequence of `Finding`s, which prints as `kotokura report` does."""
+    """Test the papers' claims: a sequence of `Finding`s, which prints as `kotokura report` does.
+
+    The claims about analogies are tested by 3cosadd. For another `method` it prints only scores.
+    """
     return reported.findings(warehouse, Filters(model, pair_set, method, study, relation))
 
 
@@ -96,7 +99,7 @@ def table(
 
 @public
 def describe(warehouse: Warehouse, name: str | None = None) -> dict[str, str]:
-    """What each table and view holds. With a `name`, what each of its columns holds."""
+    """What each table and view holds. With a `name`, what each column holds. Returns a dict."""
     return catalogue.descriptions(warehouse, name)
 
 
@@ -124,7 +127,7 @@ def figure(
         full_names = ", ".join(each.full_name for each in found)
         raise KotokuraError(f"Several figures are named {name}. Name one of: {full_names}.")
     fonts.register()  # So that the chart's own `save` can draw Japanese.
-    return found[0].whole_chart(gallery.notice(warehouse, filters))
+    return found[0].whole_chart(is_generated=gallery.notice(warehouse, filters) is not None)
 
 
 @public

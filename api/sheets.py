@@ -107,6 +107,7 @@ def sheets_relevancy(
 
     A stored design is never drawn again. If more pairs have since reached two recollections,
     `append` writes sheets of only those. Before any judging, `replace` writes all sheets again.
+    If you have handed out no sheet, `drop(warehouse, "design", "STUDY")` allows a new draw.
     """
     check_at_least("once", once, 0)
     check_at_least("controls", controls, 0)

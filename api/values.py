@@ -14,7 +14,7 @@ StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
 Names = str | Iterable[str]
 # What stands in a cell or header may be written as a number: a subject's id, a key, a position.
-Label = str | int
+Label = str | int | bool
 Labels = Label | Iterable[Label]
 # `{"task": "main"}`, or "task=main" as at the command line.
 Assignments = Mapping[str, Labels] | Names
@@ -73,9 +73,13 @@ def as_assignments(assignments: Assignments | None) -> tuple[str, ...]:
     """`{"task": ["a", "b"]}` gives "task=a" and "task=b"."""
     if not isinstance(assignments, Mapping):
         return as_strings(assignments)
-    return tuple(
-        f"{key}={value}" for key, values in assignments.items() for value in as_strings(values)
-    )
+    found: list[str] = []
+    for key, values in assignments.items():
+        texts = as_strings(values)
+        if not texts:
+            raise KotokuraError(f"The list for {key!r} is empty. Give it at least one value.")
+        found += [f"{key}={text}" for text in texts]
+    return tuple(found)
 
 
 def table_settings(

@@ -18,7 +18,7 @@ def note(text: str) -> None:
 
 def show(result: Document) -> None:
     """Say what a call did."""
-    if text := str(result):
+    if text := result.as_text():
         note(text)
     show_hints(result)
 

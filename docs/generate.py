@@ -70,15 +70,22 @@ def python() -> str:
         " [option](commands.md) of its name. `model`, `pair_set`, `method`, `study` and `relation`"
         " choose the rows of a function that reads. For a table, `column` gives the header or"
         " position of a role, `header` says whether there is one, and `sheet` and `encoding` are"
-        " needed only if they cannot be told. `replace` computes again what has the same name,"
-        " and drops the results made from it.\n",
+        " needed only if they cannot be told. A stored step is reused. If its input,"
+        " settings or rules have changed, `replace` computes it again and drops the results made"
+        " from it.\n",
     ]
     public = {name: getattr(kotokura, name) for name in kotokura.__all__}
     lines.append("## Functions\n")
     lines += [_function(name, each) for name, each in public.items() if inspect.isfunction(each)]
     lines.append("## Classes\n")
     lines += [_class(name, each) for name, each in public.items() if inspect.isclass(each)]
-    methods = (Warehouse.open, Warehouse.query, Warehouse.close, kotokura.Vectors.to_gensim)
+    methods = (
+        Warehouse.open,
+        Warehouse.query,
+        Warehouse.close,
+        Warehouse.close_all,
+        kotokura.Vectors.to_gensim,
+    )
     lines.append("## Methods\n")
     lines += [_function(each.__qualname__, each) for each in methods]
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kotokura.report.document import INDENT, Block, Gap, Line, Paragraph
+from kotokura.report.document import INDENT, Block, Gap, Heading, Line, Paragraph
 from kotokura.report.findings import Finding, Section, sections
 from kotokura.report.results import Result, took
 from kotokura.report.tables import Columns, Table
@@ -12,6 +12,10 @@ from kotokura.warehouse import Outcome, Warehouse, catalogue
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.errors import counted
 
+_HOW_TO_READ = (
+    "A claim is supported if all of its 95% interval agrees with it. The text was made to show"
+    " the effects of frequency and context, so the first claim may fail."
+)
 # What each stage did, by the kind of its first step.
 _STAGES = {
     "corpus": "Tokenized the text and found its verb pairs",
@@ -50,9 +54,10 @@ class Digest(Result):
 
     def blocks(self) -> Iterator[Block]:
         yield Paragraph(self.notice)
+        yield Paragraph(_HOW_TO_READ)
         for section in self.sections:
             yield Gap()
-            yield from section.introduction()
+            yield Heading(section.title)
             yield _verdicts(section.findings)
 
 

@@ -80,7 +80,7 @@ class Document(ABC):
         return "\n".join(line for block in self.blocks() for line in block.text_lines(width))
 
     def __str__(self) -> str:
-        return self.as_text()
+        return self.as_text() or "\n".join(map(printable, self.hints))
 
     def __repr__(self) -> str:
         return "\n".join([self.as_text(), *map(printable, self.hints)]).strip("\n")

@@ -43,6 +43,10 @@ def explain_word(warehouse: Warehouse, typed: str, filters: Filters) -> Explanat
             f" FROM concordance({literal(word)}, width := {_WORDS_AROUND}, most := {_SHOWN})"
         )
         explanation.examples += [Example(*line) for line in lines]
+    if run is None:
+        explanation.sentences = [
+            f"No model has been asked this pair. Run {command('run analogies')}."
+        ]
     explanation.notice = catalogue.generated_notice(warehouse)
     explanation.hints = tuple(_other_choices(asked, pair_sets))
     return explanation
@@ -150,5 +154,3 @@ def _other_choices(asked: list[Run], pair_sets: list[str]) -> Iterator[str]:
         distinct = list(dict.fromkeys(values))
         if len(distinct) > 1:
             yield f"{option_name(name)} chooses among: {', '.join(distinct)}."
-    if not asked:
-        yield f"No model has been asked this pair. Run {command('run analogies')}."

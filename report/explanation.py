@@ -85,7 +85,7 @@ class Explanation(Document):
         if self.diagnosis:
             yield Line(f"Model {self.model}, by {self.method}.")
             yield Gap()
-            yield from map(Paragraph, self.sentences)
+        yield from map(Paragraph, self.sentences)
         yield from _titled(
             "Wrong answers that come first", ("answer", "questions"), self.wrong_answers
         )

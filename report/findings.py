@@ -57,12 +57,6 @@ class Section:
     summary: list[str]
     findings: list[Finding]
 
-    def introduction(self) -> Iterator[Block]:
-        yield Heading(self.title)
-        for sentence in self.summary:
-            yield Paragraph(sentence, INDENT)
-        yield Gap()
-
 
 @dataclass(frozen=True, repr=False)
 class Findings(Document, Sequence[Finding]):
@@ -94,7 +88,10 @@ class Findings(Document, Sequence[Finding]):
             yield Line(self.notice)
             yield Gap()
         for section in self.sections:
-            yield from section.introduction()
+            yield Heading(section.title)
+            for sentence in section.summary:
+                yield Paragraph(sentence, INDENT)
+            yield Gap()
             yield _table(section.findings)
             yield Gap()
 
@@ -104,7 +101,9 @@ def findings(warehouse: Warehouse, filters: Filters = Filters()) -> Findings:
     overview = _overview(warehouse, filters)
     shown = _study_sections(warehouse, found, filters)
     hints = []
-    if overview:
+    if _is_other_method(filters):
+        hints.append(f"The claims about analogies are tested only by {Method.ADD}.")
+    elif overview:
         hints.append(
             "To test the paper's claims, choose a few of these with"
             f" {option_name('model')} and {option_name('pair_set')}."
@@ -117,7 +116,8 @@ def findings(warehouse: Warehouse, filters: Filters = Filters()) -> Findings:
             " measures."
         )
     if not hints:
-        hints.append(f"No findings yet. {command('status')} says what to run next.")
+        missing = "No findings fit this choice" if filters.given() else "No findings yet"
+        hints.append(f"{missing}. {command('status')} says what to run next.")
     return Findings(found, shown, overview, catalogue.generated_notice(warehouse), tuple(hints))
 
 
@@ -127,23 +127,34 @@ def sections(warehouse: Warehouse, filters: Filters) -> list[Section]:
     return _analogy_sections(warehouse, found) + _study_sections(warehouse, found, filters)
 
 
+def _is_other_method(filters: Filters) -> bool:
+    return filters.method not in (None, Method.ADD)
+
+
 def _read(warehouse: Warehouse, filters: Filters) -> list[Finding]:
-    return [
+    """The view has no column `method`: all of its rows about analogies are by 3cosadd."""
+    found = [
         Finding(**{field.name: row[field.name] for field in fields(Finding)})
         for row in sharing.records(warehouse, "findings", filters)
     ]
+    return [each for each in found if each.study] if _is_other_method(filters) else found
 
 
 def _overview(warehouse: Warehouse, filters: Filters) -> Columns | None:
-    """The scores of all runs, if they are too many for a section each."""
+    """The scores of all runs, if they are too many for a section each or have no findings."""
     if filters.study or filters.relation:
         return None
-    runs = sharing.records(warehouse, "analogy_runs", replace(filters, method=None))
-    if sum(run["method"] == Method.ADD for run in runs) <= _MOST_RUNS:
-        return None
-    scores = catalogue.select(warehouse, "analogy_scores", filters)
+    chosen = Filters(filters.model, filters.pair_set, filters.method)
+    runs = sharing.records(warehouse, "analogy_runs", chosen)
     shown = "pair_set, model, COLUMNS('^mean_points'), baseline, coverage, caveat"
-    columns, _ = rows.fetch(scores.filter(f"method = '{Method.ADD}'").project(shown))
+    if _is_other_method(filters):
+        scores = catalogue.select(warehouse, "analogy_scores", chosen).project(f"method, {shown}")
+    elif sum(run["method"] == Method.ADD for run in runs) > _MOST_RUNS:
+        scores = catalogue.select(warehouse, "analogy_scores", replace(chosen, method=Method.ADD))
+        scores = scores.project(shown)
+    else:
+        return None
+    columns, _ = rows.fetch(scores)
     return columns
 
 

@@ -101,7 +101,7 @@ def help_for(name: str) -> str:
 
 def warehouse_option() -> str:
     """What chooses the warehouse file, as in "Choose another --db"."""
-    return "--db" if _is_command_line else "`path`"
+    return "--db" if _is_command_line else "`Warehouse.open(path)`"
 
 
 def _flag(name: str) -> str:

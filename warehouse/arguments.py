@@ -57,9 +57,12 @@ def checked(name: str, value: object, annotation: Any) -> Any:
     try:
         return _converted(value, annotation)
     except _MisfitError as misfit:
-        raise KotokuraError(
-            f"{option_name(name)} must be {_described(annotation)}, not {_shown(misfit.value)}."
-        ) from None
+        shown = _shown(misfit.value)
+        if misfit.value is value:
+            problem = f"must be {_described(annotation)}, not {shown}"
+        else:
+            problem = f"cannot hold {shown}"
+        raise KotokuraError(f"{option_name(name)} {problem}.") from None
 
 
 def _alternatives(annotation: Any) -> tuple[Any, ...]:

@@ -76,7 +76,8 @@ def _swap(connection: DuckDBPyConnection, copy: Path, path: Path) -> None:
 def warn_of_other_connection(path: Path) -> None:
     warnings.warn(
         f"What was dropped is still in the bytes of {path}, because this program has opened the"
-        " file more than once. It is erased when the last one is closed, or the program ends.",
+        " file more than once. `Warehouse.close_all()` erases it, and so does the end of the"
+        " program.",
         KotokuraWarning,
         stacklevel=4,
     )

@@ -66,7 +66,9 @@ def connect(
             raise _not_a_size(memory) from error
         raise KotokuraError(_why_not(path, str(error))) from error
     try:
-        connection.execute("SET enable_progress_bar = false")
+        # In a notebook without ipywidgets, the bar is off and DuckDB refuses to set it at all.
+        if connection.execute("SELECT current_setting('enable_progress_bar')").fetchall()[0][0]:
+            connection.execute("SET enable_progress_bar = false")
         # These hardly shrink vectors, can make them grow by half, and slow every scan.
         connection.execute("SET disabled_compression_methods = 'alp,alprd'")
         return connection, _version(connection, path, write)
@@ -124,7 +126,7 @@ def _why_not(path: Path, error: str) -> str:
         if connections_to(path):
             return (
                 f"{path} is open in this program already, with other arguments. Call close() on"
-                " that Warehouse first."
+                " that Warehouse first, or `Warehouse.close_all()`."
             )
         return f"{path} is open in another program. Close it there and try again."
     try:

@@ -47,6 +47,11 @@ Work = Callable[[int], Iterable[str] | None]
 _INSERTED_ROWS = 4 * 122_880
 MOST_THREADS = 4096
 
+# The warehouses of this process, and the files that it has dropped rows from. Those rows must be
+# erased even if a script never closes its warehouse.
+_opened: weakref.WeakSet[Warehouse] = weakref.WeakSet()
+_dropped_from: set[Path] = set()
+
 
 def _how_to_make_one() -> str:
     if is_command_line():
@@ -69,12 +74,12 @@ class Warehouse:
         self._is_new = False
         self._is_closed = False
         self._in_transaction = False
-        self._has_dropped = False
         self._resources = ExitStack()
         self.scratch = self._resources.enter_context(
             storage.spilling(connection, path, write=write)
         )
         self._resources.callback(connection.close)
+        _opened.add(self)
 
     @classmethod
     def open(
@@ -92,6 +97,8 @@ class Warehouse:
         It makes a missing file, unless `create` is false. `threads` is how many cores to use, by
         default all. `memory` is DuckDB's limit, such as "4GB": beyond it, work spills to disk.
         """
+        if path == ":memory:":
+            raise KotokuraError("A warehouse is always a file. Give it a path.")
         path = Path(checked("path", path, str | os.PathLike)).expanduser().resolve()
         write = checked("write", write, bool)
         create = checked("create", create, bool)
@@ -127,12 +134,22 @@ class Warehouse:
         )
 
     def __del__(self) -> None:
-        if self._has_dropped:
+        if self.is_writable and self.path in _dropped_from:
             self.close()
 
     def close(self) -> None:
         """Unlock the file. A writer first erases all dropped rows from the file's bytes."""
         self._close(has_failed=False, may_erase=True)
+
+    @staticmethod
+    def close_all() -> None:
+        """Close every warehouse of this program, also those that no variable holds any more.
+
+        In a notebook, an earlier output or error can keep one open after its cell was run again.
+        """
+        for warehouse in list(_opened):
+            is_last = storage.connections_to(warehouse.path) == 1
+            warehouse._close(has_failed=False, may_erase=is_last)
 
     def _close(self, *, has_failed: bool, may_erase: bool) -> None:
         """If the work failed before anything was stored, a file that was new is deleted."""
@@ -143,11 +160,13 @@ class Warehouse:
         is_alone = storage.connections_to(self.path) == 1
         with self._resources:
             is_unwanted = has_failed and self._is_new and is_alone and self._is_empty()
-            if self.is_writable and self._is_erasing_pending():
-                if not is_alone:
-                    erasing.warn_of_other_connection(self.path)
-                elif may_erase:
+            if may_erase and self.is_writable and self._is_erasing_pending():
+                if is_alone:
                     erasing.erase(self.connection, self.path, self.scratch)
+                else:
+                    erasing.warn_of_other_connection(self.path)
+            if is_alone:
+                _dropped_from.discard(self.path)
         if is_unwanted:
             self.path.unlink()
 
@@ -204,7 +223,7 @@ class Warehouse:
         if isinstance(parameters, str):
             raise KotokuraError(f"`parameters` must be a list or a dict, such as [{parameters!r}].")
         with failures.explained(self.path), failures.advising_upgrade(self.connection):
-            rows = self.connection.sql(sql, params=parameters)
+            rows = self.connection.sql(sql, params=_without_numpy(parameters))
             frame: pl.DataFrame = pl.DataFrame() if rows is None else rows.pl()
         return frame
 
@@ -325,10 +344,10 @@ class Warehouse:
         """Remove these steps, and all whose inputs have changed. Returns their labels."""
         with self.transaction():
             labels = provenance.delete(self.connection, step_ids)
-        if labels and not self._has_dropped:
-            # Dropped rows must be erased even if a script never closes its warehouse.
-            self._has_dropped = True
-            atexit.register(_close_if_alive, weakref.ref(self))
+        if labels and self.path not in _dropped_from:
+            _dropped_from.add(self.path)
+            # The last one registered runs first, so this runs before the scratch folder goes.
+            atexit.register(Warehouse.close_all)
         return labels
 
     def upgrade(self) -> None:
@@ -336,6 +355,13 @@ class Warehouse:
         schema.update(self.connection, schema.version(self.connection), force=True)
 
 
-def _close_if_alive(reference: weakref.ref[Warehouse]) -> None:
-    if warehouse := reference():
-        warehouse.close()
+def _without_numpy(parameters: Parameters) -> Parameters:
+    """DuckDB takes no NumPy number, which is what a cell of a pandas frame holds."""
+    import numpy as np
+
+    def plain(value: object) -> object:
+        return value.item() if isinstance(value, np.number | np.bool) else value
+
+    if isinstance(parameters, Mapping):
+        return {name: plain(value) for name, value in parameters.items()}
+    return None if parameters is None else list(map(plain, parameters))

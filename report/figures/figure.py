@@ -14,6 +14,8 @@ Record = dict[str, Any]
 Chart = alt.Chart | alt.LayerChart | alt.HConcatChart
 
 WIDTH = 640
+# In pixels, to clear the x axis and its title.
+_LABEL_BELOW = 58
 
 # In a notebook, Altair puts a chart's text into a <script> unescaped, where a word such as
 # </script> would be read as HTML. An invisible character after its < keeps it text.
@@ -44,22 +46,45 @@ class Figure:
 
     def spec(self, *, width: int | str = WIDTH, notice: str | None = None) -> Record:
         """The Vega-Lite specification, with its rows and style."""
-        spec: Record = self.chart.to_dict(validate=False)
-        spec |= {"datasets": self.datasets, "config": style.CONFIG}
-        if not self.has_fixed_width:
-            spec |= {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+        spec: Record = self.chart.to_dict(validate=False) | self._surroundings(width)
         if notice:
-            spec["title"] = notice
+            spec["title"] = {"text": notice, **style.NOTICE}
         return spec
 
-    def whole_chart(self, notice: str | None) -> Chart:
-        """The same, as an Altair chart that shares nothing with this figure."""
-        text = _ENDS_A_SCRIPT.sub(_WORD_JOINER, json.dumps(self.spec(notice=notice)))
-        spec = json.loads(text)
-        datasets = spec.pop("datasets")  # Altair would take seconds to convert every row.
-        whole: Chart = type(self.chart).from_dict(spec, validate=False)
-        whole.datasets = datasets
+    def whole_chart(self, *, is_generated: bool) -> Chart:
+        """The same as an Altair chart, which the user may change."""
+        whole: Chart = _labelled(self.chart) if is_generated else self.chart.copy()
+        bare = whole.to_dict(validate=False)
+        if _ENDS_A_SCRIPT.search(json.dumps(bare)):  # Rebuilding a chart takes about a second.
+            whole = type(whole).from_dict(_safe_in_script(bare), validate=False)
+        for key, value in _safe_in_script(self._surroundings(WIDTH)).items():
+            whole[key] = value
         return whole
+
+    def _surroundings(self, width: int | str) -> Record:
+        """What the bare chart lacks: its rows, style and width."""
+        parts: Record = {"datasets": self.datasets, "config": style.CONFIG}
+        if not self.has_fixed_width:
+            parts |= {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+        return parts
+
+
+def _safe_in_script(parts: Record) -> Record:
+    safe: Record = json.loads(_ENDS_A_SCRIPT.sub(_WORD_JOINER, json.dumps(parts)))
+    return safe
+
+
+def _labelled(drawn: Any) -> Any:
+    """Says "Generated data" below the plot. A title would go as soon as users set their own."""
+    label = (
+        alt.Chart(alt.sequence(0, 1))
+        .mark_text(text="Generated data", align="left", dy=_LABEL_BELOW, **style.NOTICE)
+        .encode(x=alt.value(0), y=alt.value("height"))
+    )
+    if isinstance(drawn, alt.HConcatChart):
+        first, *others = drawn.hconcat
+        return alt.hconcat(first + label, *others, spacing=drawn.spacing)
+    return drawn + label
 
 
 def chart(dataset: str = "rows") -> Any:

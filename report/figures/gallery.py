@@ -24,15 +24,22 @@ def named(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[
     """The figures with one of these names or full names. With no names, all."""
     figures = _draw(warehouse, names, filters)
     known = {name for each in figures for name in (each.name, each.full_name)}
-    if unknown := [name for name in names if name not in known]:
-        figures = _draw(warehouse, [], filters)  # The message lists all that there are.
+    if missing := [name for name in names if name not in known]:
+        raise _no_such_figure(warehouse, missing[0], filters)
     if not figures:
-        raise KotokuraError(
-            f"There are no results to draw. {command('status')} says what to run next."
-        )
-    if unknown:
-        raise KotokuraError.unknown("figure", unknown[0], [each.full_name for each in figures])
+        raise _nothing_to_draw("results to draw")
     return [each for each in figures if not names or each.name in names or each.full_name in names]
+
+
+def _no_such_figure(warehouse: Warehouse, name: str, filters: Filters) -> KotokuraError:
+    if name in (*_OF_A_RUN, *_OF_COMPARISONS, *_OF_STUDIES):
+        return _nothing_to_draw(f"results for the figure {name}")
+    full_names = [each.full_name for each in _draw(warehouse, [], filters)]
+    return KotokuraError.unknown("figure", name, full_names)
+
+
+def _nothing_to_draw(what: str) -> KotokuraError:
+    return KotokuraError(f"There are no {what}. {command('status')} says what to run next.")
 
 
 def notice(warehouse: Warehouse, filters: Filters) -> str | None:

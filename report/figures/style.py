@@ -1,5 +1,7 @@
 """How all charts look."""
 
+from typing import Any
+
 from kotokura.report.figures import fonts
 
 INK = "#1c2430"
@@ -31,11 +33,7 @@ CONFIG = {
         "titlePadding": 8,
     },
     "legend": {**_TEXT, "orient": "top", "title": None, "labelColor": INK, "labelLimit": 260},
-    "title": {
-        "anchor": "start",
-        "fontSize": 12,
-        "fontWeight": "normal",
-        "color": ORANGE,
-        "offset": 10,
-    },
+    "title": {"anchor": "start", "color": INK, "offset": 10},
 }
+# The words that mark generated data.
+NOTICE: dict[str, Any] = {"fontSize": 12, "fontWeight": "normal", "color": ORANGE}

@@ -99,6 +99,8 @@ def test_subjects_may_be_numbers_or_a_frames_column(warehouse, file):
         ("load_pairs", [pl.DataFrame({"word": ["a"]})], {}, "not a DataFrame"),
         ("load_pairs", ["a"], {"column": "word"}, r"column=\{'weight': 3\}"),
         ("load_relevancy", ["a"], {"study": None}, "`study` must be a string, not None"),
+        ("load_relevancy", ["a"], {"study": "s", "where": {"agreed": []}}, "'agreed' is empty"),
+        ("load_relevancy", ["a"], {"study": "s", "yes": ["f", None]}, "`yes` cannot hold None"),
         ("sheets_relevancy", [], {"study": "s", "to": "a", "once": -1}, "`once` must be 0 or"),
         ("table", ["findings"], {"limit": -1}, "`limit` must be 0 or more"),
         ("export", [], {"to": "a", "format": "xls"}, "`format` must be 'csv'"),

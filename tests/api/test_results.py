@@ -1,6 +1,6 @@
 """What the functions return."""
 
-import json
+import io
 import xml.etree.ElementTree as ET
 from dataclasses import asdict
 
@@ -45,6 +45,18 @@ def test_findings_are_the_rows_of_the_view(demo):
         assert any(asdict(each) == pytest.approx(row) for row in rows)
     assert (found[0].paper, found[-1].paper) == ("Kikuchi", "Kasahara")
     assert {each.relation for each in kotokura.findings(demo, relation="synonymy")} == {"synonymy"}
+
+
+def test_another_method_gets_its_own_scores_and_no_findings_of_3cosadd(demo):
+    found = kotokura.findings(demo, method="neighbour")
+    assert {each.paper for each in found} == {"Kasahara"}
+    assert "method neighbour" in str(found) and "word2vec on negation" not in str(found)
+
+
+def test_nothing_found_is_said(warehouse):
+    assert str(kotokura.findings(warehouse)).startswith("No findings yet")
+    with pytest.raises(KotokuraError, match="no results for the figure precision"):
+        kotokura.figure(warehouse, "precision")
 
 
 def test_results_print_as_their_commands_do(demo, demo_file, tmp_path, monkeypatch):
@@ -130,12 +142,12 @@ def test_vectors_come_as_stored_and_as_gensims(warehouse):
         "controls", "precision-generated-synonymy",
     ],
 )  # fmt: skip
-def test_a_figure_is_a_valid_altair_chart_that_says_it_is_generated(demo, name):
+def test_a_figure_is_an_altair_chart_that_says_it_is_generated_under_any_title(demo, name):
     chart = kotokura.figure(demo, name)
     assert isinstance(chart, alt.TopLevelMixin)
-    spec = json.loads(chart.to_json())
-    assert spec["datasets"]["rows"]
-    assert spec["title"].startswith("Generated data")
+    drawn = io.StringIO()
+    chart.properties(title="Mine").save(drawn, "svg")
+    assert ">Mine<" in drawn.getvalue() and ">Generated data<" in drawn.getvalue()
 
 
 def test_a_figure_holds_the_views_rows_and_is_the_users_to_change(demo):

@@ -4,6 +4,9 @@ import logging
 import subprocess
 import sys
 
+import nbclient
+import nbformat
+import numpy as np
 import pytest
 
 import kotokura
@@ -25,6 +28,7 @@ def answers(file):
         "drop(opened())",
         "with opened() as w: drop(w); w.query('a typo')",
         "first, second = opened(), opened(); drop(second); second.close(); first.close()",
+        "first, second = opened(), opened(); drop(second); second.close()",
     ],
 )
 def test_dropped_answers_are_erased_however_a_script_ends(warehouse, answers, script):
@@ -52,6 +56,36 @@ def test_running_a_cell_again_leaves_no_lock_behind(warehouse, answers):
     Warehouse.open(warehouse.path).close()
 
 
+def test_close_all_reaches_a_warehouse_that_an_old_error_holds(warehouse, answers):
+    """In another process, so that the warehouses of other tests stay open."""
+    kotokura.load_recollection(warehouse, answers, **STUDY)
+    warehouse.close()
+    script = f"""
+from kotokura import Warehouse, drop
+held, latest = (Warehouse.open({str(warehouse.path)!r}, write=True) for _ in range(2))
+drop(latest, "study", "s")
+Warehouse.close_all()
+assert {WORD.encode()} not in latest.path.read_bytes()
+Warehouse.open(latest.path).close()
+"""
+    subprocess.run([sys.executable, "-W", "error::UserWarning", "-c", script], check=True)
+
+
+def test_a_notebook_shows_tables_and_charts(demo_file):
+    cells = [
+        f"import kotokura; warehouse = kotokura.Warehouse.open({str(demo_file)!r})",
+        "kotokura.findings(warehouse)",
+        "kotokura.explain(warehouse, '落ちる')",
+        "kotokura.figure(warehouse, 'intersection')",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    nbclient.NotebookClient(notebook).execute()
+    findings, explanation, figure = (cell.outputs[-1].data for cell in notebook.cells[1:])
+    assert ">supported</td>" in findings["text/html"]
+    assert ">腑 に</td>" in explanation["text/html"]
+    assert "vegaEmbed" in figure["text/html"]
+
+
 def test_a_view_that_the_user_changes_between_calls_is_noticed(warehouse):
     assert kotokura.table(warehouse, "entanglement").is_empty()
     warehouse.query("DROP VIEW entanglement; CREATE TABLE entanglement AS SELECT 1 AS n")
@@ -68,7 +102,7 @@ def test_a_call_leaves_no_temporary_table_to_hide_the_users(warehouse, file):
 
 
 def test_a_query_may_repeat_a_column_and_needs_its_parameters_in_a_list(warehouse):
-    assert warehouse.query("SELECT 1 AS n, ? AS n", [2]).rows() == [(1, 2)]
+    assert warehouse.query("SELECT 1 AS n, ? AS n", [np.int64(2)]).rows() == [(1, 2)]
     with pytest.raises(KotokuraError, match=r"such as \['猫犬'\]"):
         warehouse.query("SELECT ?, ?", "猫犬")
 
