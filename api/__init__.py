@@ -1,4 +1,4 @@
 """The public functions, which `import kotokura` gives. Each checks its arguments and delegates.
 
-Every command and worker process imports these modules, so they import heavy ones only when called.
+A function imports what is heavy only when it is called, and after its arguments have passed.
 """

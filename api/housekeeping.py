@@ -1,18 +1,13 @@
 """Looking after the file."""
 
-from typing import Literal
-
 from kotokura.api.calls import public
 from kotokura.report import status as statuses
 from kotokura.report.results import Result
 from kotokura.report.status import Status
 from kotokura.warehouse import Warehouse, catalogue
 from kotokura.warehouse.advice import is_command_line
+from kotokura.warehouse.steps import Kind
 
-Kind = Literal[
-    "corpus", "model", "pair-set", "analogies", "study", "recollection", "relevancy", "spellings",
-    "exclusion", "design", "lexicon", "thesaurus", "definitions", "retrieval", "vectors", "pairs",
-]  # fmt: skip
 # A thing may also be named by the word that loaded it.
 _STORED_AS = {
     "thesaurus": "lexicon",

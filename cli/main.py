@@ -1,5 +1,7 @@
 """The entry point: gathers the commands, and turns a user's mistake into one message."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import signal
@@ -19,6 +21,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    # Python's last search for garbage would take a tenth of a short command's time.
+    atexit.register(gc.freeze)
     # Being asked to stop is handled as Ctrl-C is: roll back and tidy up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -13,7 +13,7 @@ from kotokura.cli.messages import note, show_hints
 from kotokura.report import rows as readable
 from kotokura.report.document import WIDTH, Block, Document, Gap, Line
 from kotokura.report.tables import Columns, Table, markdown_text
-from kotokura.warehouse import Warehouse, catalogue, export, writing
+from kotokura.warehouse import Warehouse, catalogue
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -74,6 +74,8 @@ def _print_markdown(columns: Columns, notice: str | None) -> None:
 
 
 def _stream(warehouse: Warehouse, rows: DuckDBPyRelation, form: Format, verbatim: bool) -> None:
+    from kotokura.warehouse import export, writing
+
     with tempfile.TemporaryDirectory(dir=warehouse.scratch) as folder:
         path = Path(folder) / "rows"
         if form == "json":

@@ -8,7 +8,6 @@ from typing import Literal
 from kotokura.warehouse import KotokuraError, Warehouse, catalogue
 from kotokura.warehouse.advice import help_for
 from kotokura.warehouse.catalogue import Filters
-from kotokura.warehouse.export import export_files, export_workbook
 
 FolderFormat = Literal["csv", "parquet", "svg", "png", "pdf"]
 
@@ -46,10 +45,13 @@ def export(
         notes = export_vectors(warehouse, _model(names, filters), to, replace=replace)
     elif form == "xlsx":
         from kotokura.report.matrix_sheet import add_matrices
+        from kotokura.warehouse.export import export_workbook
 
         matrices = None if names else partial(add_matrices, warehouse, filters)
         notes = export_workbook(warehouse, names, to, filters, replace=replace, add_sheets=matrices)
     elif form in ("csv", "parquet"):
+        from kotokura.warehouse.export import export_files
+
         is_parquet = form == "parquet"
         notes = export_files(
             warehouse, names, to, filters, parquet=is_parquet, verbatim=verbatim, replace=replace

@@ -4,10 +4,15 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from kotokura.warehouse.errors import KotokuraError
 
+# What a user may drop: the kinds of steps, and the words of `load` that stand for some of them.
+Kind = Literal[
+    "corpus", "model", "pair-set", "analogies", "study", "recollection", "relevancy", "spellings",
+    "exclusion", "design", "lexicon", "thesaurus", "definitions", "retrieval", "vectors", "pairs",
+]  # fmt: skip
 # The version of the rules that made a step which records none.
 FIRST_RULES = "1"
 

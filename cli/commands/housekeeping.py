@@ -5,13 +5,13 @@ from typing import Annotated
 import typer
 
 import kotokura
-from kotokura.api.housekeeping import Kind
 from kotokura.cli import options
 from kotokura.cli.bundles import bundled
 from kotokura.cli.groups import app
 from kotokura.cli.messages import show
 from kotokura.cli.options import Target
 from kotokura.cli.printing import print_document
+from kotokura.warehouse.steps import Kind
 
 
 @app.command()

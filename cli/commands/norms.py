@@ -84,12 +84,7 @@ def _judgment_options(
     return locals()
 
 
-def _add_loader(
-    kind: WeightKind,
-    loader: Callable[..., kotokura.Result],
-    own_options: Callable[..., Arguments],
-    summary: str,
-) -> None:
+def _add_loader(kind: WeightKind, own_options: Callable[..., Arguments], summary: str) -> None:
     @load.command(kind, help=summary + _CORRECTING.format(kind=kind))
     @bundled(shared=_norm_options, own=own_options, table=options.table, target=options.target)
     def command(
@@ -113,6 +108,7 @@ def _add_loader(
             typer.Option("--new-subjects", help="Append them as other people, however alike."),
         ] = False,
     ) -> None:
+        loader = getattr(kotokura, f"load_{kind}")
         settings = shared | own | table
         if dry_run:
             has_file = target.db.expanduser().exists()
@@ -135,7 +131,6 @@ def _add_loader(
 
 _add_loader(
     "recollection",
-    kotokura.load_recollection,
     _response_options,
     "Load the words that subjects wrote: counts, or raw responses.\n\n"
     "The roles of columns are stimulus, target, weight, out_of, relation, subject, position and"
@@ -143,7 +138,6 @@ _add_loader(
 )
 _add_loader(
     "relevancy",
-    kotokura.load_relevancy,
     _judgment_options,
     "Load how subjects judged pairs: counts, mean ratings, or raw judgments.\n\n"
     "The roles of columns are stimulus, target, weight, out_of, relation, subject, judgment,"

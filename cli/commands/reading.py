@@ -12,7 +12,7 @@ from kotokura.cli.groups import app
 from kotokura.cli.options import Target, Verbatim
 from kotokura.cli.printing import TABLE_ROWS, Format, print_blocks, print_document, print_rows
 from kotokura.report.tables import Table
-from kotokura.warehouse import catalogue, queries
+from kotokura.warehouse import catalogue
 from kotokura.warehouse.catalogue import Filters
 
 Form = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
@@ -73,6 +73,8 @@ def sql(
     target: Target,
 ) -> None:
     """Run a read-only SQL query."""
+    from kotokura.warehouse import queries
+
     if query == "-":
         from kotokura.etl.reading.lines import Lines
 

@@ -1,6 +1,5 @@
 """The commands that load lexicons, and score retrievers against people."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -14,9 +13,7 @@ from kotokura.cli.messages import progress_bars, show
 from kotokura.cli.options import Replace, Target
 
 
-def _add_loader(
-    command_name: str, loader: Callable[..., kotokura.Result], kind: str, role: str
-) -> None:
+def _add_loader(command_name: str, kind: str, role: str) -> None:
     @load.command(command_name, help=f"Load a {kind}: a table of word and {role}.")
     @bundled(table=options.table, target=options.target)
     def command(
@@ -26,13 +23,14 @@ def _add_loader(
         target: Target,
         replace: Replace = False,
     ) -> None:
+        loader = getattr(kotokura, f"load_{command_name}")
         with target.open() as warehouse:
             result = loader(warehouse, path, name=name, **table, replace=replace)
         show(result)
 
 
-_add_loader("thesaurus", kotokura.load_thesaurus, "thesaurus", "category")
-_add_loader("definitions", kotokura.load_definitions, "dictionary", "definition")
+_add_loader("thesaurus", "thesaurus", "category")
+_add_loader("definitions", "dictionary", "definition")
 
 
 @run.command()

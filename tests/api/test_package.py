@@ -13,6 +13,7 @@ from tests.test_docs import BLOCK
 
 ROOT = Path(__file__).parents[2]
 FOLDERS = ("api", "cli", "etl", "report", "sql", "warehouse")
+ROOT_FILES = ("__init__.py", "__init__.pyi", "py.typed")
 
 TYPES = """
 from pathlib import Path
@@ -52,7 +53,9 @@ def test_the_manuals_script_passes_mypy_strict(tmp_path):
 
 
 def test_importing_loads_no_heavy_library(tmp_path):
-    loaded = python(tmp_path, "-c", "import sys, kotokura; print(*sys.modules)").split()
+    loaded = python(
+        tmp_path, "-c", "import sys; from kotokura import *; print(*sys.modules)"
+    ).split()
     heavy = {"altair", "duckdb", "gensim", "MeCab", "numpy", "polars", "pyarrow", "rich", "typer"}
     assert "kotokura.api.negation" in loaded
     assert heavy.isdisjoint(loaded)
@@ -80,14 +83,14 @@ def test_the_wheel_is_whole(clone):
     packed = [name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name]
     sources = [path for folder in FOLDERS for path in (clone / folder).rglob("*") if path.is_file()]
     expected = [f"kotokura/{path.relative_to(clone).as_posix()}" for path in sources]
-    assert sorted(packed) == sorted([*expected, "kotokura/__init__.py", "kotokura/py.typed"])
+    assert sorted(packed) == sorted([*expected, *(f"kotokura/{name}" for name in ROOT_FILES)])
 
 
 def test_a_clone_runs_where_it_lies(clone, tmp_path):
     script = (
-        "import kotokura\n"
+        "import sys, kotokura\n"
         "with kotokura.Warehouse.open('a.duckdb', write=True) as warehouse:\n"
-        "    print(kotokura.status(warehouse), kotokura.api.__file__)"
+        "    print(kotokura.status(warehouse), sys.modules['kotokura.api'].__file__)"
     )
     printed = python(tmp_path, "-c", script, PYTHONPATH=str(clone))
     assert "kotokura.build(warehouse, SOURCE)" in printed
