@@ -1,10 +1,10 @@
 """The font with Japanese that figures bring along, for machines that have none."""
 
 import base64
-import io
 from importlib.resources import files
 from pathlib import Path
 
+import uharfbuzz as harfbuzz
 import vl_convert
 
 FAMILY = "Noto Sans JP"
@@ -24,14 +24,10 @@ def register() -> None:
 
 def font_face(text: str) -> str:
     """CSS that embeds the font, cut down to the characters of this text."""
-    from fontTools import subset, ttLib
-
-    font = ttLib.TTFont(font_file(), recalcBBoxes=False, recalcTimestamp=False)
-    subsetter = subset.Subsetter(subset.Options(hinting=False, layout_features=[]))
-    subsetter.populate(unicodes=_ALWAYS_NEEDED | set(map(ord, set(text))))
-    subsetter.subset(font)
-    font.flavor = "woff"
-    packed = io.BytesIO()
-    font.save(packed)
-    data = base64.b64encode(packed.getvalue()).decode()
-    return f'@font-face{{font-family:"{FAMILY}";src:url("data:font/woff;base64,{data}")}}'
+    request = harfbuzz.SubsetInput()
+    request.unicode_set.update(_ALWAYS_NEEDED | set(map(ord, set(text))))
+    request.layout_feature_tag_set.clear()
+    request.flags = harfbuzz.SubsetFlags.NO_HINTING
+    font = harfbuzz.subset(harfbuzz.Face(font_file().read_bytes()), request)
+    data = base64.b64encode(font.blob.data).decode()
+    return f'@font-face{{font-family:"{FAMILY}";src:url("data:font/otf;base64,{data}")}}'

@@ -81,6 +81,7 @@ def test_the_page_plots_the_views_numbers_offline(demo, demo_file):
             ]
             plotted = {tuple(each[column] for column in columns.split(", ")) for each in marks}
             assert plotted == set(demo.rows(f"SELECT {columns} FROM {source}")), figure
+        assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
         dots = page.evaluate(MARKS, ["intersection", "symbol"])
         for pixel, column, slope in (("px", "intersection", 1), ("py", "score_sum", -1)):
             assert np.corrcoef([[each[key] for each in dots] for key in (pixel, column)])[
