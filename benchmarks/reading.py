@@ -39,7 +39,8 @@ def starting() -> Iterator[Row]:
     ours = median(lambda: command(Path(sys.executable).with_name("kotokura"), "--help"), 9)
     yield Row("`--help`", ours, "a bare typer program", bare, True)
     ours = median(lambda: command(sys.executable, "-c", "import kotokura"), 9)
-    yield Row("`import kotokura`", ours, "a bare typer program", bare, True)
+    empty = median(lambda: command(sys.executable, "-c", "pass"), 9).seconds
+    yield Row("`import kotokura`", ours, "starting Python", empty, True)
 
 
 def calls(db: str) -> Iterator[Row]:
