@@ -1,5 +1,6 @@
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -124,8 +125,10 @@ def demo_file(tmp_path_factory, worker_id):
 
 
 @pytest.fixture(scope="session")
-def demo(demo_file):
-    with Warehouse.open(demo_file) as opened:
+def demo(demo_file, tmp_path_factory):
+    """An open copy. While a file is open, DuckDB lets no test open it with other settings."""
+    copy = shutil.copy(demo_file, tmp_path_factory.mktemp("demo"))
+    with Warehouse.open(copy) as opened:
         yield opened
 
 

@@ -56,6 +56,14 @@ def test_running_a_cell_again_leaves_no_lock_behind(warehouse, answers):
     Warehouse.open(warehouse.path).close()
 
 
+def test_a_file_that_this_program_has_open_is_not_blamed_on_another(warehouse):
+    with pytest.raises(KotokuraError, match="open in this program already"):
+        Warehouse.open(warehouse.path, memory="500MB")
+    warehouse.close()
+    with Warehouse.open(warehouse.path, memory="500MB") as reopened:
+        assert reopened.query("FROM steps").is_empty()
+
+
 def test_close_all_reaches_a_warehouse_that_an_old_error_holds(warehouse, answers):
     """In another process, so that the warehouses of other tests stay open."""
     kotokura.load_recollection(warehouse, answers, **STUDY)
