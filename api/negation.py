@@ -18,7 +18,7 @@ from kotokura.api.values import (
     settings_from,
 )
 from kotokura.etl.analogy.settings import Method
-from kotokura.etl.corpus.settings import Corpus, CorpusSettings, LineEnds, Markup
+from kotokura.etl.corpus.settings import Corpus, CorpusSettings, LineEnds, Markup, RankBy
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import (
     DEFAULT_MODEL,
@@ -43,6 +43,7 @@ def build(
     method: Names | None = None,
     pages: int | None = None,
     verbs: int | None = None,
+    rank_by: RankBy = Corpus.rank_by,
     keep_words: StrPath | None = None,
     markup: Markup = CorpusSettings.markup,
     lines: LineEnds = CorpusSettings.lines,
@@ -106,6 +107,7 @@ def load_corpus(
     *,
     pages: int | None = None,
     verbs: int | None = None,
+    rank_by: RankBy = Corpus.rank_by,
     keep_words: StrPath | None = None,
     markup: Markup = CorpusSettings.markup,
     lines: LineEnds = CorpusSettings.lines,
@@ -120,8 +122,9 @@ def load_corpus(
     """Tokenize text, count its bigram contexts and find its word pairs.
 
     `sources` are files, folders, URLs or the word "wikipedia". `pages` stops after that many
-    documents. `verbs` is the number of pairs per set, by default up to 100. Words rarer than
-    `min_count` make no pair. `keep_words` is a file of words that stay whole.
+    documents. `verbs` is the number of pairs per set, by default up to 100. They are those with
+    the commonest word or answer, as `rank_by` says. Words rarer than `min_count` make no pair.
+    `keep_words` is a file of words that stay whole.
 
     `markup` says what to strip, and `lines` whether to join the lines of a paragraph. In a table,
     `text_column` holds the text. `scheduler` is the address of a Dask cluster.
@@ -191,7 +194,8 @@ def run_analogies(
 ) -> Result:
     """Ask models the analogy questions: by default every model and pair set, by 3cosadd.
 
-    The other methods are 3cosmul, 3cosavg and lrcos. The baseline, neighbour, always runs.
+    The other methods are 3cosmul, 3cosavg and lrcos. The baseline, neighbour, always runs, and
+    3cosadd comes with its placebo.
     """
     methods = _methods(method)
     warehouse.check_open(write=True)
@@ -217,6 +221,7 @@ def _corpus(arguments: Mapping[str, Any]) -> Corpus:
         optional_path(arguments["keep_words"]),
         arguments["verbs"],
         arguments["min_count"],
+        rank_by=arguments["rank_by"],
     )
 
 

@@ -17,12 +17,16 @@ load = typer.Typer(
     help="Load a corpus, vectors, word pairs, human data or a lexicon.", no_args_is_help=True
 )
 run = typer.Typer(help="Put the stored models and lexicons to a test.", no_args_is_help=True)
+experiment = typer.Typer(
+    help="Show a cause: change it in a copy of the corpus, and train again.", no_args_is_help=True
+)
 sheets = typer.Typer(
     help="Write the materials for the two human experiments.", no_args_is_help=True
 )
 
 app.add_typer(load, name="load")
 app.add_typer(run, name="run")
+run.add_typer(experiment, name="experiment")
 app.add_typer(sheets, name="sheets")
 
 

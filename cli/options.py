@@ -36,7 +36,7 @@ Scheduler = Annotated[
     str | None,
     typer.Option(
         metavar="ADDRESS",
-        help="Send tokenizing and the trainings of --seeds to this Dask cluster.",
+        help="Send tokenizing and trainings to this Dask cluster.",
         rich_help_panel="Resources",
     ),
 ]

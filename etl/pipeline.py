@@ -29,7 +29,7 @@ def load_corpus(
     progress: Progress = silent,
 ) -> list[Outcome]:
     """Store the text and the pair sets found in it. With too few negation pairs, store nothing."""
-    settings = PairSettings(corpus.verbs or VERBS, corpus.min_count)
+    settings = PairSettings(corpus.verbs or VERBS, corpus.min_count, corpus.rank_by)
     with warehouse.transaction():
         text = load_text(
             warehouse,

@@ -1,6 +1,9 @@
 # The public names. Editors and type checkers read this file, and so does `__init__.py`.
 
 from .api.demo import demo as demo
+from .api.experiments import run_experiment_contexts as run_experiment_contexts
+from .api.experiments import run_experiment_frequency as run_experiment_frequency
+from .api.experiments import run_experiment_split as run_experiment_split
 from .api.housekeeping import drop as drop
 from .api.housekeeping import status as status
 from .api.housekeeping import upgrade as upgrade

@@ -25,10 +25,10 @@ _PRIVATE_COLUMNS = {"subject", "batch", "source", "path", "state", "secret"}
 # These steps are named after what they made. Others are named after a file or a person.
 _PUBLIC_NAMES = {
     "corpus", "model", "pair-set", "analogies", "lexicon", "study", "spellings", "design",
-    "retrieval",
+    "retrieval", "experiment",
 }  # fmt: skip
 # The names of all other kinds start with their study's.
-_WITHOUT_STUDY = {"corpus", "model", "pair-set", "analogies", "lexicon"}
+_WITHOUT_STUDY = {"corpus", "model", "pair-set", "analogies", "experiment", "lexicon"}
 # Settings that are numbers or switches are shared, and of those that are text only these.
 _PUBLIC_TEXT = {"trainer", "architecture", "context", "markup", "encoding", "relation"}
 

@@ -12,6 +12,7 @@ from kotokura.warehouse.errors import KotokuraError
 Kind = Literal[
     "corpus", "model", "pair-set", "analogies", "study", "recollection", "relevancy", "spellings",
     "exclusion", "design", "lexicon", "thesaurus", "definitions", "retrieval", "vectors", "pairs",
+    "experiment",
 ]  # fmt: skip
 # The version of the rules that made a step which records none.
 FIRST_RULES = "1"

@@ -13,7 +13,7 @@ from kotokura.cli.messages import progress_bars, show, show_hints
 from kotokura.cli.options import Encoding, Replace, Scheduler, Target
 from kotokura.cli.printing import print_document
 from kotokura.etl.analogy.settings import Method
-from kotokura.etl.corpus.settings import LineEnds, Markup
+from kotokura.etl.corpus.settings import LineEnds, Markup, RankBy
 from kotokura.etl.vectors.settings import (
     DEFAULT_MODEL,
     Architecture,
@@ -37,7 +37,7 @@ MinCount = Annotated[int, typer.Option(min=1, help="Rarer words get no vector an
 Name = Annotated[str, typer.Option(help="The model's name.")]
 Methods = Annotated[
     list[Method] | None,
-    typer.Option(help="The baseline neighbour always runs. Repeatable."),
+    typer.Option(help="The baseline neighbour always runs, and placebo with 3cosadd. Repeatable."),
 ]
 
 
@@ -49,6 +49,9 @@ def corpus_options(
         int | None, _text("Stop after this many documents: 10,000 for wikipedia.", min=1)
     ] = None,
     verbs: Annotated[int | None, _text("Pairs per set. Up to 100 if not given.", min=2)] = None,
+    rank_by: Annotated[
+        RankBy, _text("Choose the pairs with the commonest word, or the commonest answer.")
+    ] = "word",
     keep_words: Annotated[Path | None, _text("A list of words that stay whole.")] = None,
     markup: Annotated[Markup, _text("Strip wikitext, or HTML and XML tags, or nothing.")] = "auto",
     lines: Annotated[

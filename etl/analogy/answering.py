@@ -5,7 +5,7 @@ keeps the ten best words. So no question needs the scores of the whole vocabular
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -16,8 +16,8 @@ from kotokura.etl.analogy import ranking
 from kotokura.etl.analogy.questions import Questions, Vocabulary, read_questions, read_vocabulary
 from kotokura.etl.analogy.ranking import NO_WORD, TOP, Floats, Ints, Tally
 from kotokura.etl.analogy.settings import Method
-from kotokura.etl.running.progress import Progress
 from kotokura.etl.vectors import storing
+from kotokura.etl.vectors.sources import Vectors
 from kotokura.warehouse import Warehouse
 
 _WORDS_PER_BLOCK = 8192
@@ -28,24 +28,33 @@ _QUESTIONS_PER_THREAD = 4000
 
 
 def answer_all(
-    warehouse: Warehouse, model: str, asked: Sequence[tuple[str, Method]], progress: Progress
+    warehouse: Warehouse,
+    vectors: Vectors,
+    asked: Sequence[tuple[str, Method]],
+    report: Callable[[int, int], None] | None = None,
+    *,
+    only_pairs: Sequence[int] | None = None,
 ) -> list[pa.Table]:
-    """For each pair set and method, its rows of `analogy_ranks`."""
+    """For each pair set and method, its rows of `analogy_ranks`.
+
+    `report` is told how many words are done, and of how many.
+    """
     with threadpool_limits(1), ThreadPoolExecutor(warehouse.threads) as pool:
-        vocabulary = read_vocabulary(warehouse, model, [pair_set for pair_set, _ in asked])
+        vocabulary = read_vocabulary(warehouse, vectors, [pair_set for pair_set, _ in asked])
         runs, jobs = [], []
         for pair_set, method in asked:
-            questions = read_questions(warehouse, vocabulary, pair_set, method)
+            questions = read_questions(warehouse, vocabulary, pair_set, method, only_pairs)
             tally = _empty_tally(questions, vocabulary)
             runs.append((questions, tally))
             jobs += [(questions, share) for share in _shares(tally, warehouse.threads)]
-        for first, stored in storing.blocks(warehouse, model, rows=_WORDS_PER_BLOCK):
+        for first, stored in vectors.blocks(_WORDS_PER_BLOCK):
             block = storing.unit(stored)
             counting = [pool.submit(_count, *job, first, block) for job in jobs]
             for future in counting:
                 future.result()
-            progress(f"Asking {model}", first + len(block), len(vocabulary.words))
-    return [_results(questions, tally, vocabulary.words) for questions, tally in runs]
+            if report:
+                report(first + len(block), len(vocabulary.words))
+        return [_results(questions, tally, vocabulary) for questions, tally in runs]
 
 
 def _empty_tally(questions: Questions, vocabulary: Vocabulary) -> Tally:
@@ -117,21 +126,46 @@ def _ranks(tally: Tally) -> Ints:
     return np.where(tally.answers == NO_WORD, 0, ranks)
 
 
-def _results(questions: Questions, tally: Tally, words: pa.Array) -> pa.Table:
+def _honest_ranks(questions: Questions, tally: Tally, vocabulary: Vocabulary, ranks: Ints) -> Ints:
+    """The ranks if A, B and C are candidates too. It is 0 if the question has no answer.
+
+    If one of them is itself an accepted answer, as in cut : cut, it counts when it is among the
+    ten best words.
+    """
+    given = _without_repeats(questions.abc)
+    a, b, c = questions.queries.product(vocabulary.vectors)[
+        questions.queries.rows.T[:, :, None], given
+    ]
+    scores = ranking.combine(a, b, c, questions.method is Method.MULTIPLY)
+    scores[given == NO_WORD] = -np.inf
+    ahead = (scores > tally.answer_scores[:, None]).sum(axis=1)
+    honest = np.where(ranks == 0, 0, ranks + ahead)
+
+    is_accepted = (given[:, :, None] == questions.accepted[:, None, :]).any(axis=2)
+    own_score = np.where(is_accepted, scores, -np.inf).max(axis=1, keepdims=True)
+    own_rank = 1 + (np.hstack([scores, tally.best_scores]) > own_score).sum(axis=1)
+    is_better = (own_score[:, 0] > tally.answer_scores) & (own_rank <= TOP)
+    return np.where(is_better, own_rank, honest).astype(np.int32)
+
+
+def _results(questions: Questions, tally: Tally, vocabulary: Vocabulary) -> pa.Table:
     """A row for every question. One that is not answered has no rank and no candidates."""
     is_answered = questions.is_answered
     ranks = np.zeros(len(is_answered), np.int32)
     ranks[is_answered] = _ranks(tally)
+    honest = np.zeros(len(is_answered), np.int32)
+    honest[is_answered] = _honest_ranks(questions, tally, vocabulary, ranks[is_answered])
 
     is_filled = tally.best != NO_WORD  # A tiny vocabulary gives fewer than ten candidates.
     list_lengths = np.zeros(len(is_answered), np.int32)
     list_lengths[is_answered] = is_filled.sum(axis=1)
     offsets = np.append(0, list_lengths.cumsum())
-    candidates = words.take(tally.best[is_filled])
+    candidates = vocabulary.words.take(tally.best[is_filled])
     similarities = (tally.best_scores * questions.queries.scale)[is_filled]
     return (
         questions.ids.append_column("is_answered", pa.array(is_answered))
         .append_column("rank", pa.array(ranks, mask=ranks == 0))
+        .append_column("honest_rank", pa.array(honest, mask=honest == 0))
         .append_column("candidates", pa.ListArray.from_arrays(offsets, candidates))
         .append_column("similarities", pa.ListArray.from_arrays(offsets, similarities))
     )

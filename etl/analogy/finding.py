@@ -1,17 +1,21 @@
 """Finds the pair sets of `inflections.toml` in the corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import pyarrow as pa
 
+from kotokura.etl.analogy.candidates import Candidate, candidates
 from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
 from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, PairSettings
 from kotokura.etl.running import rules
-from kotokura.warehouse import Outcome, Step, Warehouse, advice, definitions
+from kotokura.warehouse import Outcome, Step, Warehouse, advice
 from kotokura.warehouse.errors import counted
 from kotokura.warehouse.steps import CORPUS
+
+# An answer that is mostly another word would make a wrong pair.
+_LEAST_ANSWER_SHARE = 0.5
 
 
 def find_pairs(
@@ -21,14 +25,15 @@ def find_pairs(
     inflections = rules.inflections()
     loaded = warehouse.column("SELECT pair_set FROM pair_sets WHERE origin = 'file'")
     warehouse.connection.execute(
-        "CREATE OR REPLACE TEMP TABLE inflected_forms AS"
-        " SELECT * FROM word_forms WHERE list_contains(?, pos)",
+        "CREATE OR REPLACE TEMP TABLE inflected_forms AS SELECT * FROM word_forms"
+        " QUALIFY bool_or(list_contains(?, pos)) OVER (PARTITION BY word)",
         [[rule["pos"] for rule in inflections.values()]],
     )
+    counts = dict(warehouse.rows("SELECT DISTINCT word, word_occurrences FROM inflected_forms"))
     outcomes = [
         warehouse.run(
             Step("pair-set", name, (), settings, (CORPUS,), rules.computing("pair-set", name)),
-            partial(_find, warehouse, name, rule, settings),
+            partial(_find, warehouse, name, rule, counts, settings),
             replace=replace,
         )
         for name, rule in inflections.items()
@@ -39,10 +44,22 @@ def find_pairs(
 
 
 def _find(
-    warehouse: Warehouse, name: str, rule: dict[str, Any], settings: PairSettings, step_id: int
+    warehouse: Warehouse,
+    name: str,
+    rule: dict[str, Any],
+    counts: Mapping[str, int],
+    settings: PairSettings,
+    step_id: int,
 ) -> Iterator[str]:
-    pairs, passed_over = _select(_candidates(warehouse, rule), settings)
-    store_pair_set(warehouse, step_id, PairSet(name, pairs, None, "corpus", rule["description"]))
+    pairs, passed_over = _select(candidates(warehouse, rule, counts, settings), counts, settings)
+    pair_set = PairSet(
+        name,
+        [(each.word, [each.answer or ""]) for each in pairs],
+        origin="corpus",
+        description=rule["description"],
+        analyses={each.word: (each.answer_share, each.rival) for each in pairs},
+    )
+    store_pair_set(warehouse, step_id, pair_set)
     if passed_over:
         rows = [{"pair_set": name, **row} for row in passed_over]
         warehouse.insert("passed_over", step_id, pa.Table.from_pylist(rows))
@@ -55,45 +72,42 @@ def _find(
         yield what_is_needed(FEWEST_VERBS, settings)
 
 
-def _candidates(warehouse: Warehouse, rule: dict[str, Any]) -> Sequence[tuple[Any, ...]]:
-    """Each word and its count, then its inflected form and that form's count. Commonest first."""
-    irregular = rule.get("irregular", {"": ""})
-    return warehouse.rows(
-        definitions.load("pair_candidates"),
-        {
-            "pos": rule["pos"],
-            "auxiliaries": rule["auxiliaries"],
-            "ending": f"({'|'.join(rule['endings'])})$",
-            "irregulars": list(irregular),
-            "answers": list(irregular.values()),
-        },
-    )
-
-
 def _select(
-    candidates: Sequence[tuple[Any, ...]], settings: PairSettings
-) -> tuple[list[tuple[str, list[str]]], list[dict[str, object]]]:
+    found: Sequence[Candidate], counts: Mapping[str, int], settings: PairSettings
+) -> tuple[list[Candidate], list[dict[str, object]]]:
     """The first usable pairs, and the words that were passed over on the way, with the reason."""
-    word_of: dict[str, str] = {}
+    by_answer: dict[str | None, Candidate] = {}
     passed_over: list[dict[str, object]] = []
-    for rank, (word, word_count, answer, answer_count) in enumerate(candidates, 1):
-        has_enough = len(word_of) == settings.verbs
+    for rank, candidate in enumerate(found, 1):
+        word, answer = candidate.word, candidate.answer
+        ranked_word = answer if answer and settings.rank_by == "answer" else word
+        has_enough = len(by_answer) == settings.verbs
         # A rare word still gets its reason if it is among the commonest words.
-        only_rare_words_remain = word_count < settings.min_count and rank > settings.verbs
+        only_rare_words_remain = counts[ranked_word] < settings.min_count and rank > settings.verbs
         if has_enough or only_rare_words_remain:
             break
-        if answer is None:
-            reason = "this form of it does not occur"
-        elif min(word_count, answer_count) < settings.min_count:
-            rare = word if word_count < answer_count else answer
-            reason = f"{rare} occurs fewer than {settings.min_count} times"
-        elif answer in word_of:
-            reason = f"{answer} is already the answer for {word_of[answer]}"
+        reason = _flaw(candidate, counts, settings.min_count)
+        if not reason and answer in by_answer:
+            reason = f"{answer} is already the answer for {by_answer[answer].word}"
+        if reason:
+            passed_over.append(
+                {"word": word, "answer": answer, "word_rank": rank, "reason": reason}
+            )
         else:
-            word_of[answer] = word
-            continue
-        passed_over.append({"word": word, "answer": answer, "word_rank": rank, "reason": reason})
-    return [(word, [answer]) for answer, word in word_of.items()], passed_over
+            by_answer[answer] = candidate
+    return list(by_answer.values()), passed_over
+
+
+def _flaw(candidate: Candidate, counts: Mapping[str, int], min_count: int) -> str | None:
+    if candidate.answer is None:
+        return "this form of it does not occur"
+    rarer = min(candidate.answer, candidate.word, key=lambda each: counts.get(each, 0))
+    if counts.get(rarer, 0) < min_count:
+        return f"{rarer} occurs fewer than {min_count} times"
+    share = candidate.answer_share
+    if share is not None and share < _LEAST_ANSWER_SHARE:
+        return f"only {share:.0%} of the uses of {candidate.answer} are this form of it"
+    return None
 
 
 def what_is_needed(pairs: int, settings: PairSettings) -> str:

@@ -1,4 +1,4 @@
-"""The five methods that answer "A is to B as C is to what?", each as a matrix product.
+"""The methods that answer "A is to B as C is to what?", each as a matrix product.
 
 `vectors` are unit vectors, and words are given as rows of them. `examples[q]` holds the pairs that
 question q may learn from, with the word in column 0 and the answer in column 1.
@@ -15,6 +15,7 @@ from kotokura.etl.vectors.storing import unit
 
 # Avoids a division by zero where B + C - A has no length.
 _SMALLEST_SQUARED_LENGTH = 1e-12
+_PLACEBO_SEED = 1
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,22 @@ def add(vectors: Floats, abc: Ints) -> Queries:
     cosines = matrix @ matrix.T
     # The squared length of B + C - A, where each of the three has length 1.
     squared_lengths = 3 + 2 * (cosines[b, c] - cosines[a, b] - cosines[a, c])
+    scale = np.maximum(squared_lengths, _SMALLEST_SQUARED_LENGTH) ** -0.5
+    return Queries(lambda block: matrix @ block.T, rows, scale[:, None])
+
+
+def placebo(vectors: Floats, abc: Ints) -> Queries:
+    """3CosAdd with nothing in its offsets: each B - A becomes a random direction as long."""
+    examples, example_rows = np.unique(abc[:, :2], axis=0, return_inverse=True)
+    asked, asked_rows = np.unique(abc[:, 2], return_inverse=True)
+    lengths = np.linalg.norm(vectors[examples[:, 1]] - vectors[examples[:, 0]], axis=1)
+    random = np.random.default_rng(_PLACEBO_SEED)
+    directions = unit(random.standard_normal((len(examples), vectors.shape[1]), np.float32))
+    # The random offsets stand in for B, and a row of zeros for A.
+    matrix = np.pad(np.vstack([directions * lengths[:, None], vectors[asked]]), ((0, 1), (0, 0)))
+    b, c = example_rows.ravel(), len(examples) + asked_rows
+    rows = np.column_stack([np.full(len(abc), len(matrix) - 1), b, c]).astype(np.int32)
+    squared_lengths = 1 + lengths[b] ** 2 + 2 * (matrix @ matrix.T)[b, c]
     scale = np.maximum(squared_lengths, _SMALLEST_SQUARED_LENGTH) ** -0.5
     return Queries(lambda block: matrix @ block.T, rows, scale[:, None])
 

@@ -1,7 +1,7 @@
 """Stores a pair set with its accepted answers and its questions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +15,8 @@ class PairSet:
     """Each pair is a word and its accepted answers.
 
     A question is two indexes into `pairs`: the example, then the pair that is asked. If
-    `questions` is None, every pair is the example for every other pair.
+    `questions` is None, every pair is the example for every other pair. For a set found in
+    the corpus, `analyses` has each word's `answer_share` and `answer_rival`, as in `word_pairs`.
     """
 
     name: str
@@ -23,6 +24,7 @@ class PairSet:
     questions: Sequence[tuple[int, int]] | None = None
     origin: str = "file"
     description: str | None = None
+    analyses: Mapping[str, tuple[float | None, str | None]] = field(default_factory=dict)
 
 
 class FileTally:
@@ -80,9 +82,9 @@ def store_pair_set(warehouse: Warehouse, step_id: int, pair_set: PairSet) -> Non
 def _store_pairs(warehouse: Warehouse, step_id: int, pair_set: PairSet, first_pair_id: int) -> None:
     pairs, accepted = [], []
     for pair_id, (word, answers) in enumerate(pair_set.pairs, first_pair_id):
-        pairs.append(
-            {"pair_id": pair_id, "pair_set": pair_set.name, "word": word, "answer": answers[0]}
-        )
+        share, rival = pair_set.analyses.get(word, (None, None))
+        pair = {"pair_id": pair_id, "pair_set": pair_set.name, "word": word, "answer": answers[0]}
+        pairs.append(pair | {"answer_share": share, "answer_rival": rival})
         accepted += [{"pair_id": pair_id, "answer": answer} for answer in answers]
     warehouse.insert("word_pairs", step_id, pa.Table.from_pylist(pairs))
     warehouse.insert("accepted_answers", step_id, pa.Table.from_pylist(accepted))

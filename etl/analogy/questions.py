@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kotokura.etl.analogy import methods
 from kotokura.etl.analogy.ranking import NO_WORD, Floats, Ints
 from kotokura.etl.analogy.settings import Method
-from kotokura.etl.vectors import storing
+from kotokura.etl.vectors.sources import Vectors
 from kotokura.warehouse import Warehouse
 
 # lrcos also takes this many random words as examples of what an answer is not.
@@ -80,8 +80,8 @@ class _Pairs:
         return [self.word_and_answer[complete[complete != pair]] for pair in asked]
 
 
-def read_vocabulary(warehouse: Warehouse, model: str, pair_sets: Sequence[str]) -> Vocabulary:
-    words = storing.words_of(warehouse, model)
+def read_vocabulary(warehouse: Warehouse, vectors: Vectors, pair_sets: Sequence[str]) -> Vocabulary:
+    words = vectors.words()
     wanted = warehouse.arrow(
         "SELECT unnest([word, accepted.answer]) AS word FROM word_pairs"
         " JOIN accepted_answers AS accepted USING (pair_id) WHERE list_contains(?, pair_set)",
@@ -92,7 +92,7 @@ def read_vocabulary(warehouse: Warehouse, model: str, pair_sets: Sequence[str]) 
     positions = np.union1d(np.flatnonzero(is_wanted), noise).astype(np.int32)
     return Vocabulary(
         words=words,
-        vectors=storing.vectors_at(warehouse, model, positions.tolist()),
+        vectors=vectors.unit_rows(positions.tolist()),
         positions=positions,
         row_of={word: row for row, word in enumerate(words.take(positions).to_pylist())},
         noise=np.searchsorted(positions, noise),
@@ -100,8 +100,13 @@ def read_vocabulary(warehouse: Warehouse, model: str, pair_sets: Sequence[str]) 
 
 
 def read_questions(
-    warehouse: Warehouse, vocabulary: Vocabulary, pair_set: str, method: Method
+    warehouse: Warehouse,
+    vocabulary: Vocabulary,
+    pair_set: str,
+    method: Method,
+    only_pairs: Sequence[int] | None = None,
 ) -> Questions:
+    """With `only_pairs`, just the pairs of those ids are asked. All pairs serve as examples."""
     pairs = _read_pairs(warehouse, vocabulary, pair_set)
     ids = warehouse.arrow(
         "SELECT question_id, example_pair_id, asked_pair_id FROM analogy_questions"
@@ -109,6 +114,8 @@ def read_questions(
         " ORDER BY question_id",
         [pairs.first_id, pairs.first_id + len(pairs.accepted) - 1, method.has_example],
     )
+    if only_pairs is not None:
+        ids = ids.filter(pc.is_in(ids["asked_pair_id"], pa.array(only_pairs, pa.int32())))
     if method.has_example:
         return _with_example(vocabulary, pairs, ids, method)
     return _without_example(vocabulary, pairs, ids, method)
@@ -139,6 +146,8 @@ def _with_example(
     abc = np.column_stack([pairs.word_and_answer[example], pairs.word_and_answer[asked, 0]])
     if method is Method.MULTIPLY:
         queries = methods.multiply(vocabulary.vectors, abc)
+    elif method is Method.PLACEBO:
+        queries = methods.placebo(vocabulary.vectors, abc)
     else:
         queries = methods.add(vocabulary.vectors, abc)
     return Questions(method, ids, is_answered, abc, pairs.accepted[asked], queries)

@@ -29,10 +29,12 @@ def run_analogies(
     replace: bool = False,
     progress: Progress = silent,
 ) -> list[Outcome]:
-    """By default every model and pair set, with 3cosadd. The baseline `neighbour` always runs."""
+    """By default every model and pair set, with 3cosadd. The controls always run too."""
     chosen_models = retrievers.choose(warehouse, models, only_models=True)
     chosen_sets = _choose_sets(warehouse, pair_sets)
     chosen_methods = dict.fromkeys([*map(Method, methods or [Method.ADD]), Method.NEIGHBOUR])
+    if Method.ADD in chosen_methods:
+        chosen_methods[Method.PLACEBO] = None
     outcomes = []
     for model, _, model_step in chosen_models:
         steps = {
@@ -88,9 +90,12 @@ class _Answers:
     def _rows(self) -> dict[_Task, pa.Table]:
         """Computed when the first step needs it. numba is slow to import, so that waits too."""
         from kotokura.etl.analogy.answering import answer_all
+        from kotokura.etl.vectors.sources import StoredVectors
 
-        self.progress(f"Asking {self.model}", 0, None)
-        tables = answer_all(self.warehouse, self.model, self.pending, self.progress)
+        report = partial(self.progress, f"Asking {self.model}")
+        report(0, None)
+        vectors = StoredVectors(self.warehouse, self.model)
+        tables = answer_all(self.warehouse, vectors, self.pending, report)
         return dict(zip(self.pending, tables, strict=True))
 
     def store(self, task: _Task, step_id: int) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from kotokura.etl.corpus.settings import RankBy
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.etl.vectors.settings import MIN_COUNT
 
@@ -18,16 +19,22 @@ class Method(StrEnum):
     AVERAGE = "3cosavg"
     LRCOS = "lrcos"
     NEIGHBOUR = "neighbour"
+    PLACEBO = "placebo"
 
     @property
     def has_example(self) -> bool:
-        return self in (Method.ADD, Method.MULTIPLY)
+        return self in (Method.ADD, Method.MULTIPLY, Method.PLACEBO)
+
+
+# The methods that are run beside the others, to show what they are worth.
+CONTROLS = (Method.NEIGHBOUR, Method.PLACEBO)
 
 
 @dataclass(frozen=True)
 class PairSettings:
     verbs: int = VERBS
     min_count: int = MIN_COUNT
+    rank_by: RankBy = "word"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from kotokura.warehouse.arguments import check_fields, check_range
 
 Markup = Literal["auto", "wikitext", "tags", "none"]
 LineEnds = Literal["auto", "join", "keep"]
+RankBy = Literal["word", "answer"]
 
 WIKIPEDIA_PAGES = 10_000
 
@@ -38,6 +39,7 @@ class Corpus:
     verbs: int | None = None
     min_count: int = MIN_COUNT
     is_generated: bool = False
+    rank_by: RankBy = "word"
 
     def __post_init__(self) -> None:
         if isinstance(self.sources, str | Path):

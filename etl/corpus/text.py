@@ -61,6 +61,11 @@ def clean(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", piece) for piece in _cut_in_marks(text, unusual))
 
 
+def as_in_corpus(typed: str) -> str:
+    """A word or phrase that a user typed, as the corpus has it. Spaces are never words."""
+    return "".join(clean(typed).split())
+
+
 def _cut_in_marks(text: str, unusual: set[str]) -> list[str]:
     """Cuts up very long runs of combining marks, on which `normalize` takes quadratic time."""
     marks = set(filter(unicodedata.combining, "".join(map(_normal, unusual))))

@@ -23,7 +23,7 @@ _LOADING = {
     "relevancy": 3,
 }
 # Steps that read only the warehouse.
-_COMPUTING = {"model": 2, "pair-set": 1, "analogies": 1, "retrieval": 2}
+_COMPUTING = {"model": 2, "pair-set": 2, "analogies": 2, "experiment": 1, "retrieval": 2}
 
 
 def loading(kind: str) -> str:

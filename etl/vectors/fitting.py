@@ -1,9 +1,9 @@
 """One training run, from integers to vectors. It needs no warehouse, so a cluster can run it."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_limits
 from kotokura.etl.vectors.batched import kept_counts, train_batched
 from kotokura.etl.vectors.composition import Part, Recipes, compose
 from kotokura.etl.vectors.lanes import Floats
+from kotokura.etl.vectors.relabelling import Copy, relabelled
 from kotokura.etl.vectors.settings import TrainingSettings
 from kotokura.etl.vectors.training_text import TrainingText
 from kotokura.warehouse import KotokuraError, advice
@@ -37,7 +38,10 @@ _MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.lim
 
 @dataclass(frozen=True)
 class Run:
-    """`unseen` are words that subwords should supply. `folder` is for temporary files."""
+    """`unseen` are words that subwords should supply. `folder` is for temporary files.
+
+    The `copies` get vectors of their own, which come after the text's words and before the unseen.
+    """
 
     text: TrainingText
     settings: TrainingSettings
@@ -46,6 +50,7 @@ class Run:
     threads: int
     folder: Path | None = None
     report: Callable[[float], None] | None = None
+    copies: Sequence[Copy] = ()
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,18 @@ class Fitted:
 
 
 def fit(run: Run) -> Fitted:
+    if not run.copies:
+        return _fit(run)
+    with tempfile.TemporaryFile(dir=run.folder) as file:
+        text = relabelled(run.text, run.copies, file)
+        # A copy of a composed word has the same shared parts, and its own part is new.
+        of_copies = {
+            name: run.recipes[word] for name, word in text.originals.items() if word in run.recipes
+        }
+        return _fit(replace(run, text=text, recipes={**run.recipes, **of_copies}))
+
+
+def _fit(run: Run) -> Fitted:
     _check_memory(run)
     model = untrained(run.text, run.settings, run.threads)
     _check_sample(model, run.settings)
@@ -147,6 +164,10 @@ def untrained(text: TrainingText, settings: TrainingSettings, threads: int) -> A
         workers=threads,
     )
     model.build_vocab_from_freq(dict(text.counts), corpus_count=len(text.starts) - 1)
+    if settings.subwords:  # A copy has the n-grams of its word, and not those of its name.
+        ngrams, row_of = model.wv.buckets_word, model.wv.key_to_index
+        for name, word in text.originals.items():
+            ngrams[row_of[name]] = ngrams[row_of[word]]
     return model
 
 

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace as changed
 from pathlib import Path
 
 from kotokura.etl.naming.retrievers import claim_names
@@ -60,38 +59,20 @@ def _train(
 ) -> Iterator[str]:
     progress("Preparing to train", 0, None)
     # Imported late, so that reusing a stored model does not wait for gensim and numba.
-    from kotokura.etl.running.workers import parallel_map
-    from kotokura.etl.vectors import composition, fitting, storing, subwords
-    from kotokura.etl.vectors.training_text import read_training_text
+    from kotokura.etl.vectors import storing, trainings
 
     seeds = range(settings.seed, settings.seed + settings.seeds)
     names = _model_names(family, seeds, settings.compose)
     claim_names(warehouse, [family, *names.values()])
-    text = read_training_text(warehouse, settings.min_count, folder)
-    recipes = composition.read_recipes(warehouse, settings.min_count) if settings.compose else {}
-    asked = storing.words_asked(warehouse) if settings.subwords else []
-    unseen = [word for word in asked if word not in text.counts]
-    unseen = subwords.with_trained_ngrams(unseen, text.counts, fitting.SHORTEST_NGRAM)
-
-    def run(number: int) -> fitting.Run:
-        one_seed = changed(settings, seed=seeds[number], seeds=1)
-        job = fitting.Run(text, one_seed, recipes, unseen, warehouse.threads)
-        if scheduler:  # Another machine has neither this folder nor this progress bar.
-            return job
-        return changed(
-            job,
-            folder=folder,
-            report=lambda share: progress("Training", number + share, len(seeds)),
-        )
-
-    results = parallel_map(
-        fitting.fit, map(run, range(len(seeds))), processes=1, scheduler=scheduler
-    )
+    run = trainings.prepare(warehouse, settings, folder)
+    words = [*run.text.counts, *run.unseen]
+    runs = (trainings.with_seed(run, seed) for seed in seeds)
+    results = trainings.fit_all(runs, len(seeds), scheduler, progress)
     trainer = "fasttext" if settings.subwords else settings.trainer
     for seed, fitted in zip(seeds, results, strict=True):
         for part, matrix in fitted.models.items():
             model = storing.Model(names[seed, part], family, trainer, seed, part, settings)
-            yield from storing.store(warehouse, step_id, model, [([*text.counts, *unseen], matrix)])
+            yield from storing.store(warehouse, step_id, model, [(words, matrix)])
         if not fitted.has_learned:
             yield (
                 "The training learned nothing: these vectors are still their random start. Load"
@@ -99,4 +80,5 @@ def _train(
                 f" {advice.option_name('sample')}."
             )
         if fitted.parts:
-            storing.store_parts(warehouse, step_id, names[seed, "whole"], fitted.parts, recipes)
+            whole = names[seed, "whole"]
+            storing.store_parts(warehouse, step_id, whole, fitted.parts, run.recipes)

@@ -1,6 +1,6 @@
 """The corpus as trainers read it: integers in a memory-mapped file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -18,12 +18,14 @@ _TOO_RARE = -1
 class TrainingText:
     """`tokens` are indexes into `counts`, which has the commonest word first.
 
-    Sentence i is `tokens[starts[i]:starts[i + 1]]`.
+    Sentence i is `tokens[starts[i]:starts[i + 1]]`. In an experiment, `counts` ends with
+    copies of words, and `originals` has the word for each copy.
     """
 
     counts: dict[str, int]
     tokens: NDArray[np.int32]
     starts: NDArray[np.int64]
+    originals: dict[str, str] = field(default_factory=dict)
 
 
 def read_training_text(warehouse: Warehouse, min_count: int, folder: Path) -> TrainingText:

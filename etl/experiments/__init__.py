@@ -1,0 +1,1 @@
+"""Experiments on the corpus: relabel occurrences, train again, and ask the questions."""

@@ -1,0 +1,82 @@
+"""Finds the occurrences of a word that follow the contexts that a user typed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kotokura.etl.corpus.text import as_in_corpus
+from kotokura.etl.experiments.occurrences import START, Occurrences
+from kotokura.warehouse import KotokuraError, Warehouse, advice
+
+_LONGEST_CONTEXT = 50
+_SUGGESTED = 5
+
+
+class Phrases:
+    """A context is the text just before the word, with or without spaces: ては is て and は.
+
+    It is whole words, so て does not match 全て. But it may begin inside a word that has
+    auxiliaries, so ざるを matches 認めざる and を.
+    """
+
+    def __init__(self, warehouse: Warehouse, word: str, contexts: Sequence[str]) -> None:
+        self._warehouse = warehouse
+        self.word = as_in_corpus(word)
+        self.contexts = sorted({as_in_corpus(each) for each in contexts})
+        after = advice.option_name("after")
+        if not self.contexts or "" in self.contexts:
+            raise KotokuraError(f"{after} needs the text that comes before {self.word}.")
+        longest = max(map(len, self.contexts))
+        if longest > _LONGEST_CONTEXT:
+            raise KotokuraError(f"A context of {after} may have {_LONGEST_CONTEXT} characters.")
+        self.most_words = max(longest, 2)
+
+    def precede(self, found: Occurrences) -> NDArray[np.bool_]:
+        """For each occurrence, whether one of the contexts comes before it."""
+        rows, row_numbers = np.unique(found.before, axis=0, return_inverse=True)
+        endings = [self._endings(row) for row in rows.tolist()]
+        for context in self.contexts:
+            if not any(context in each for each in endings):
+                raise KotokuraError(
+                    f"{self.word} never follows {context}. Its commonest contexts are:"
+                    f" {', '.join(self._commonest(found))}."
+                )
+        is_match = np.array([not each.isdisjoint(self.contexts) for each in endings])
+        if is_match.all():
+            raise KotokuraError(
+                f"Every {self.word} follows one of these contexts, so none would be left to ask."
+            )
+        matches: NDArray[np.bool_] = is_match[row_numbers.ravel()]
+        return matches
+
+    def _endings(self, word_ids: list[int]) -> set[str]:
+        """All contexts that these preceding words match."""
+        endings, later = set(), ""
+        for word_id in reversed(word_ids):
+            if word_id == START or len(later) >= self.most_words:
+                break
+            word = self._words[word_id]
+            starts = range(len(word)) if word_id in self._with_auxiliaries else [0]
+            endings.update(word[start:] + later for start in starts)
+            later = word + later
+        return endings
+
+    def _commonest(self, found: Occurrences) -> list[str]:
+        bigrams = Counter(
+            "".join(self._words[word_id] for word_id in bigram if word_id != START)
+            for bigram in found.before[:, -2:].tolist()
+        )
+        return [bigram for bigram, _ in bigrams.most_common(_SUGGESTED + 1) if bigram][:_SUGGESTED]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return self._warehouse.column("SELECT word FROM words ORDER BY word_id")
+
+    @cached_property
+    def _with_auxiliaries(self) -> set[int]:
+        return set(
+            self._warehouse.column("SELECT word_id FROM word_analyses WHERE len(auxiliaries) > 0")
+        )
