@@ -21,6 +21,7 @@ residuals AS (
         model,
         method,
         pair_set,
+        answer_rank,
         defined(intersection - log_frequency * regr_slope(intersection, log_frequency) OVER run)
             AS intersection_residual,
         defined(score_sum - log_frequency * regr_slope(score_sum, log_frequency) OVER run)
@@ -55,6 +56,13 @@ predictors AS (
         'intersection given frequency' AS predictor, 'pearson' AS coefficient, 1 AS covariates,
         intersection_residual AS x, score_residual AS y
     FROM residuals
+    UNION ALL
+    SELECT
+        model, method, pair_set,
+        'intersection given frequency, top 30' AS predictor, 'pearson' AS coefficient,
+        1 AS covariates, intersection_residual AS x, score_residual AS y
+    FROM residuals
+    WHERE answer_rank <= 30
 ),
 
 keyed AS (
