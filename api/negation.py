@@ -96,8 +96,11 @@ def build(
         progress=progress,
         on_stage=tell,
     )
-    hint = f"Next: {command('explain', WORD)}, or {command('export', to='report.html')}."
-    return Result([outcome for stage in stages for outcome in stage], hints=(hint,))
+    hints = (
+        f"Next: {command('explain', WORD)}, or {command('export', to='report.html')}.",
+        f"These findings are associations. {command('run experiment contexts')} tests the cause.",
+    )
+    return Result([outcome for stage in stages for outcome in stage], hints=hints)
 
 
 @public

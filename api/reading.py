@@ -60,16 +60,18 @@ def findings(
 def explain(
     warehouse: Warehouse,
     word: str,
+    other: str | None = None,
     *,
     model: str | None = None,
     pair_set: str | None = None,
     method: str | None = None,
 ) -> Explanation:
-    """Say why a word's analogy succeeds or fails. `word` is either word of a pair.
+    """Say why a word's analogy succeeds or fails, and what experiments measured for it.
 
+    `word` is either word of a pair, or any word of the corpus. With `other`, it compares the two.
     By default it is about the first model that was asked the pair by 3cosadd and has the words.
     """
-    return explaining.explain_word(warehouse, word, Filters(model, pair_set, method))
+    return explaining.explain(warehouse, word, other, Filters(model, pair_set, method))
 
 
 @public
@@ -116,8 +118,8 @@ def figure(
 ) -> "alt.Chart | alt.LayerChart | alt.HConcatChart":
     """One of the report's figures, as an Altair chart that you can change and save.
 
-    For analogies, `name` is matrix, sums, top-pairs, frequency, intersection or scores. For a study
-    it is relevancy, controls or precision.
+    For analogies, `name` is matrix, sums, top-pairs, frequency, intersection or scores. For
+    experiments it is arms, occurrences or split, and for a study relevancy, controls or precision.
     """
     from kotokura.report.figures import fonts, gallery
 

@@ -32,7 +32,7 @@ from .api.sheets import sheets_recollection as sheets_recollection
 from .api.sheets import sheets_relevancy as sheets_relevancy
 from .api.sheets import sheets_stimuli as sheets_stimuli
 from .report.explanation import Explanation as Explanation
-from .report.findings import Finding as Finding
+from .report.finding import Finding as Finding
 from .report.findings import Findings as Findings
 from .report.results import Result as Result
 from .report.status import Status as Status

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kotokura.report.document import INDENT, Block, Gap, Heading, Line, Paragraph
-from kotokura.report.findings import Finding, Section, sections
+from kotokura.report.finding import Finding
+from kotokura.report.findings import Section, sections
 from kotokura.report.results import Result, took
 from kotokura.report.tables import Columns, Table
 from kotokura.warehouse import Outcome, Warehouse, catalogue
@@ -14,7 +15,7 @@ from kotokura.warehouse.errors import counted
 
 _HOW_TO_READ = (
     "A claim is supported if all of its 95% interval agrees with it. The text was made to show"
-    " the effects of frequency and context, so the first claim may fail."
+    " the effects of frequency and context, so the claim about examples may fail."
 )
 # What each stage did, by the kind of its first step.
 _STAGES = {
@@ -77,7 +78,7 @@ def _verdicts(findings: list[Finding]) -> Table:
     for each in findings:
         by_claim.setdefault(each.claim, Counter())[each.verdict] += 1
     columns: Columns = [
-        ("the paper's claim", list(by_claim)),
+        ("claim", list(by_claim)),
         ("verdict here", [_tally(verdicts) for verdicts in by_claim.values()]),
     ]
     return Table(columns, indent=INDENT)

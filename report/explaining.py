@@ -1,151 +1,116 @@
-"""Gathers the evidence about pairs: about one for `explain`, and about a whole set for the page."""
-
-from __future__ import annotations
+"""`explain`: finds what the user's words stand for, and explains that."""
 
 import unicodedata
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from kotokura.report import diagnoses, runs
-from kotokura.report.explanation import Context, Example, Explanation, Frequency, WrongAnswer
+from kotokura.etl.analogy.settings import NEGATION
+from kotokura.report import evidence, runs
+from kotokura.report.evidence import SHOWN
+from kotokura.report.explanation import Example, Explanation
 from kotokura.report.runs import Run
+from kotokura.report.unpaired import explain_unpaired
 from kotokura.warehouse import KotokuraError, Warehouse, catalogue
 from kotokura.warehouse.advice import command, option_name
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.quoting import literal
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
-
 # Values go into these queries as literals, since binding a parameter makes DuckDB import pandas.
 
-# How many wrong answers, contexts of a side, examples of a word and similar words are shown.
-_SHOWN = 5
+Record = dict[str, Any]
+
 _WORDS_AROUND = 6
+_PAIR_WORDS = "SELECT unnest([word, answer]) AS word FROM word_pairs"
 
 
-def explain_word(warehouse: Warehouse, typed: str, filters: Filters) -> Explanation:
-    """Explain the pair that has this word, on either side."""
-    pairs = _pairs_with(warehouse, typed, filters)
+def explain(warehouse: Warehouse, typed: str, other: str | None, filters: Filters) -> Explanation:
+    """The pair that has these words, on either side. If there is none, the words themselves."""
+    words = [_known(warehouse, each) for each in (typed, other) if each is not None]
+    words = list(dict.fromkeys(words))
+    has_words = " AND ".join(f"{literal(word)} IN (word, answer)" for word in words)
+    of_set = Filters(pair_set=filters.pair_set)
+    pairs, passed_over = (
+        catalogue.as_records(catalogue.select(warehouse, table, of_set).filter(has_words))
+        for table in ("word_pairs", "passed_over")
+    )
+    passed_over.sort(key=lambda row: row["step_id"])
+    if pairs:
+        explanation = _explain_pair(warehouse, pairs, filters)
+        passed_over = [row for row in passed_over if row["pair_set"] == NEGATION]
+        explanation.sentences += map(_passed_over, passed_over)
+    else:
+        explanation = _explain_words(warehouse, words, passed_over, filters)
+    _add_text(warehouse, explanation)
+    explanation.notice = catalogue.generated_notice(warehouse)
+    return explanation
+
+
+def _explain_pair(warehouse: Warehouse, pairs: list[Record], filters: Filters) -> Explanation:
     pair_sets = [pair["pair_set"] for pair in pairs]
     asked = [run for run in runs.ranked(warehouse, filters) if run.pair_set in pair_sets]
     run = asked[0] if asked else None
     pair = pairs[pair_sets.index(run.pair_set)] if run else pairs[0]
-
-    chosen = _chosen(f"pair_id = {pair['pair_id']:d}")
-    [explanation] = _explain(warehouse, chosen, run)
-    explanation.intersection = warehouse.value(
-        f"{chosen} SELECT intersection FROM bigram_intersections('chosen')"
-    )
-    for word in dict.fromkeys([explanation.word, explanation.answer]):
-        lines = warehouse.rows(
-            "SELECT left_context, word, right_context"
-            f" FROM concordance({literal(word)}, width := {_WORDS_AROUND}, most := {_SHOWN})"
-        )
-        explanation.examples += [Example(*line) for line in lines]
+    [explanation] = evidence.explain_pairs(warehouse, pair["pair_set"], pair["pair_id"], run)
     if run is None:
-        explanation.sentences = [
-            f"No model has been asked this pair. Run {command('run analogies')}."
-        ]
-    explanation.notice = catalogue.generated_notice(warehouse)
+        unasked = f"No model has been asked this pair. Run {command('run analogies')}."
+        explanation.sentences.insert(0, unasked)
     explanation.hints = tuple(_other_choices(asked, pair_sets))
     return explanation
 
 
-def explain_run(warehouse: Warehouse, run: Run) -> list[Explanation]:
-    """Explain every pair that was asked. These have no examples, which would quote the corpus."""
-    found = _explain(warehouse, _chosen(f"pair_set = {literal(run.pair_set)}"), run)
-    return [each for each in found if each.diagnosis]
+def _explain_words(
+    warehouse: Warehouse, words: list[str], passed_over: list[Record], filters: Filters
+) -> Explanation:
+    """A word that was passed over is compared with the answer that it would have had."""
+    word, other = words[0], words[1] if len(words) > 1 else None
+    if other is None and passed_over and passed_over[0]["answer"]:
+        word, other = passed_over[0]["word"], passed_over[0]["answer"]
+    explanation = explain_unpaired(warehouse, word, other, filters)
+    opening = list(map(_passed_over, passed_over))
+    if other is None:
+        where = f" of {filters.pair_set}" if filters.pair_set else ""
+        opening.insert(0, f"{word} is in no pair{where}, so no analogy has tested it.")
+    explanation.sentences[:0] = opening
+    return explanation
 
 
-def _chosen(condition: str) -> str:
-    """The start of a query. The macros read the pairs from it, by the name `chosen`."""
-    return f"WITH chosen AS (FROM word_pairs WHERE {condition})"
+def _passed_over(row: Record) -> str:
+    return f"{row['word']} was passed over for {row['pair_set']}: {row['reason']}."
 
 
-def _explain(warehouse: Warehouse, chosen: str, run: Run | None) -> list[Explanation]:
-    pairs = warehouse.rows(
-        f"{chosen} SELECT pair_id, pair_set, word, answer FROM chosen ORDER BY pair_id"
-    )
-    by_id = {pair[0]: Explanation(*pair) for pair in pairs}
-    if run:
-        _add_diagnoses(warehouse, chosen, run, by_id)
-    _add_corpus_counts(warehouse, chosen, by_id)
-    return list(by_id.values())
-
-
-def _add_diagnoses(
-    warehouse: Warehouse, chosen: str, run: Run, by_id: dict[int, Explanation]
-) -> None:
-    of_run = f"WHERE model = {literal(run.model)} AND method = {literal(run.method)}"
-    for row in warehouse.records(f"{chosen} FROM diagnoses_for('chosen') {of_run}"):
-        explanation = by_id[row["pair_id"]]
-        explanation.model = run.model
-        explanation.method = run.method
-        explanation.diagnosis = row["diagnosis"]
-        explanation.score_sum = row["score_sum"]
-        explanation.sentences = diagnoses.sentences(row)
-    for pair_id, word, questions in warehouse.rows(
-        f"{chosen} SELECT pair_id, wrong_answer, wins FROM wrong_answers_for('chosen') {of_run}"
-        " ORDER BY wins DESC, wrong_answer"
-    ):
-        wrong_answers = by_id[pair_id].wrong_answers
-        if len(wrong_answers) < _SHOWN:
-            wrong_answers.append(WrongAnswer(word, questions))
-
-
-def _add_corpus_counts(warehouse: Warehouse, chosen: str, by_id: dict[int, Explanation]) -> None:
-    for row in warehouse.records(
-        f"{chosen} FROM pair_frequencies SEMI JOIN chosen USING (pair_id)"
-    ):
-        by_id[row["pair_id"]].frequencies = [
-            Frequency(row["word"], row["word_occurrences"], row["word_rank"]),
-            Frequency(row["answer"], row["answer_occurrences"], row["answer_rank"]),
-        ]
-    for row in warehouse.records(
-        f"{chosen} FROM compared_contexts('chosen', most := {_SHOWN})"
-        " JOIN chosen USING (word, answer) ORDER BY side, rank"
-    ):
-        context = Context(
-            row["side"],
-            _bigram(row["first_word"], row["second_word"]),
-            row["word_occurrences"],
-            row["word_share"],
-            row["answer_occurrences"],
-            row["answer_share"],
+def _add_text(warehouse: Warehouse, explanation: Explanation) -> None:
+    if explanation.answer is not None:
+        explanation.intersection = warehouse.value(
+            f"WITH chosen AS (SELECT {literal(explanation.word)} AS word,"
+            f" {literal(explanation.answer)} AS answer)"
+            " SELECT intersection FROM bigram_intersections('chosen')"
         )
-        by_id[row["pair_id"]].contexts.append(context)
+    for word in explanation.words:
+        lines = warehouse.rows(
+            "SELECT left_context, word, right_context"
+            f" FROM concordance({literal(word)}, width := {_WORDS_AROUND}, most := {SHOWN})"
+        )
+        explanation.examples += [Example(*line) for line in lines]
 
 
-def _bigram(first: str | None, second: str | None) -> str:
-    """Near the start of a sentence, one word or both are missing."""
-    first = first or "(start)"
-    return f"{first} {second}" if second else first
-
-
-def _pairs_with(warehouse: Warehouse, typed: str, filters: Filters) -> list[dict[str, Any]]:
+def _known(warehouse: Warehouse, typed: str) -> str:
+    """The word as a pair, the corpus or a model spells it."""
     normalized = [unicodedata.normalize(form, typed.strip()) for form in ("NFC", "NFKC")]
-    spellings = ", ".join(map(literal, [typed, *normalized]))
-    has_word = f"word IN ({spellings}) OR answer IN ({spellings})"
-    pairs = catalogue.select(warehouse, "word_pairs", Filters(pair_set=filters.pair_set))
-    if found := catalogue.as_records(pairs.filter(has_word)):
-        return found
-    message = f"No pair has the word {typed}."
-    passed_over = warehouse.rows(
-        f"SELECT pair_set, reason FROM passed_over WHERE {has_word} ORDER BY step_id"
+    spellings = [typed, *normalized]
+    among = f"WHERE word IN ({', '.join(map(literal, spellings))})"
+    for source in (f"({_PAIR_WORDS})", "words", "vectors"):
+        if found := warehouse.column(f"SELECT word FROM {source} {among}"):
+            return next(each for each in spellings if each in found)
+    message = f"No pair has the word {typed}, and neither has the corpus or a model."
+    nearest = warehouse.column(
+        f"SELECT word FROM (SELECT word, TRUE AS is_paired FROM ({_PAIR_WORDS}) UNION ALL"
+        " SELECT word, FALSE FROM words WHERE occurrences >= rare_word_limit()) GROUP BY word"
+        f" ORDER BY jaro_winkler_similarity(word, {literal(normalized[-1])}) DESC,"
+        f" bool_or(is_paired) DESC, word LIMIT {SHOWN}"
     )
-    if passed_over:
-        pair_set, reason = passed_over[0]
-        message += f" It was passed over for {pair_set}: {reason}."
-    if nearest := _nearest_words(pairs, normalized[-1]):
+    if nearest:
         message += f" The nearest are: {', '.join(nearest)}."
     raise KotokuraError(message)
-
-
-def _nearest_words(pairs: DuckDBPyRelation, sought: str) -> list[str]:
-    words = pairs.project("unnest([word, answer]) AS member").aggregate("member", "member")
-    nearest = words.order(f"jaro_winkler_similarity(member, {literal(sought)}) DESC, member")
-    return [word for (word,) in nearest.limit(_SHOWN).fetchall()]
 
 
 def _other_choices(asked: list[Run], pair_sets: list[str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kotokura.report.document import INDENT, Block, Document, Gap, Heading, Line, Paragraph
+from kotokura.report.measured import Measured
 from kotokura.report.tables import Columns, Table
 
 
@@ -16,11 +17,16 @@ class WrongAnswer(NamedTuple):
 
 
 class Frequency(NamedTuple):
-    """How often a word occurs in the corpus. `rank` is among those of its pair set."""
+    """How often a word occurs in the corpus. `rank` is among those of its pair set, if any."""
 
     word: str
     occurrences: int
-    rank: int
+    rank: int | None
+
+
+class Neighbour(NamedTuple):
+    word: str
+    cosine: float
 
 
 class Context(NamedTuple):
@@ -46,19 +52,24 @@ class Example(NamedTuple):
 class Explanation(Document):
     """Printed, it is what `kotokura explain` prints.
 
-    `diagnosis` is as in the view `diagnoses`, such as "too rare", and `sentences` put it into
-    words. It and `model` are None if no model has been asked the pair. Without a corpus there are
-    no `frequencies`, `contexts`, `intersection` or `examples`.
+    `outcome`, `flags` and `diagnosis` are as in the view `diagnoses`, and `experiments` has what
+    each experiment measured for the pair. `sentences` put all that into words. They are empty if
+    no model has been asked the pair. Without a corpus there are no `frequencies`, `contexts`,
+    `intersection` or `examples`. Words that make no pair have `neighbours`, and no `pair_set`.
     """
 
-    pair_id: int
-    pair_set: str
+    pair_id: int | None
+    pair_set: str | None
     word: str
-    answer: str
+    answer: str | None
     model: str | None = None
     method: str | None = None
     diagnosis: str | None = None
+    outcome: str | None = None
+    flags: dict[str, bool | None] = field(default_factory=dict)
     score_sum: float | None = None
+    experiments: list[Measured] = field(default_factory=list)
+    neighbours: list[Neighbour] = field(default_factory=list)
     sentences: list[str] = field(default_factory=list)
     wrong_answers: list[WrongAnswer] = field(default_factory=list)
     frequencies: list[Frequency] = field(default_factory=list)
@@ -68,6 +79,10 @@ class Explanation(Document):
     notice: str | None = None
     hints: tuple[str, ...] = ()
 
+    @property
+    def words(self) -> list[str]:
+        return [self.word] if self.answer in (None, self.word) else [self.word, str(self.answer)]
+
     def context_groups(self) -> Iterator[tuple[str, list[Context]]]:
         """The contexts of each side, under its title."""
         titles = {
@@ -75,27 +90,37 @@ class Explanation(Document):
             "word": f"Contexts of {self.word} alone",
             "answer": f"Contexts of {self.answer} alone",
         }
+        if self.answer is None:
+            titles = {"word": "Commonest contexts"}
         for side, title in titles.items():
             yield title, [each for each in self.contexts if each.side == side]
 
     def blocks(self) -> Iterator[Block]:
-        yield Heading(f"{self.word} → {self.answer} ({self.pair_set})")
+        if self.pair_set:
+            yield Heading(f"{self.word} → {self.answer} ({self.pair_set})")
+        else:
+            yield Heading(" and ".join(self.words))
         if self.notice:
             yield Paragraph(self.notice)
-        if self.diagnosis:
-            yield Line(f"Model {self.model}, by {self.method}.")
+        if self.model:
+            yield Line(f"Model {self.model}" + (f", by {self.method}." if self.method else "."))
             yield Gap()
         yield from map(Paragraph, self.sentences)
+        for experiment in self.experiments:
+            yield from experiment.blocks()
         yield from _titled(
             "Wrong answers that come first", ("answer", "questions"), self.wrong_answers
         )
-        if self.intersection is not None:
+        yield from _titled(f"Nearest to {self.word}", ("word", "cosine"), self.neighbours)
+        if self.contexts:
             yield from self._corpus_blocks()
 
     def _corpus_blocks(self) -> Iterator[Block]:
-        yield from _titled("Frequency", ("word", "occurrences", "rank in set"), self.frequencies)
-        yield Gap()
-        yield Line(f"Histogram intersection of all contexts: {self.intersection:.3f}.")
+        headers = ("word", "occurrences", "rank in set")
+        yield from _titled("Frequency", headers if self.pair_set else headers[:2], self.frequencies)
+        if self.intersection is not None:
+            yield Gap()
+            yield Line(f"Histogram intersection of all contexts: {self.intersection:.3f}.")
         for title, contexts in self.context_groups():
             yield Gap()
             if contexts:
@@ -103,7 +128,7 @@ class Explanation(Document):
                 yield self._context_table(contexts)
             else:
                 yield Heading(f"{title}: none")
-        for word in dict.fromkeys([self.word, self.answer]):
+        for word in self.words:
             own = [each for each in self.examples if each.word == word]
             yield from _titled("In the text", ("before", "word", "after"), own)
 
@@ -115,8 +140,8 @@ class Explanation(Document):
             columns.append((self.word, counts))
         if side != "word":
             counts = [_with_share(each.answer_occurrences, each.answer_share) for each in contexts]
-            columns.append((self.answer, counts))
-        return Table(columns, right=[self.word, self.answer], indent=INDENT)
+            columns.append((self.words[-1], counts))
+        return Table(columns, right=self.words, indent=INDENT)
 
 
 def _with_share(occurrences: int, share: float) -> str:

@@ -1,15 +1,15 @@
 """The papers' claims, tested on the warehouse's data and put into words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, overload
 
 from kotokura.etl.analogy.settings import Method
-from kotokura.report import rows
+from kotokura.report import rows, run_summary
 from kotokura.report.document import INDENT, Block, Document, Gap, Heading, Line, Paragraph
-from kotokura.report.tables import Columns, Table
-from kotokura.report.wording import number, with_interval
+from kotokura.report.finding import Finding, as_table, read_findings
+from kotokura.report.tables import Columns
 from kotokura.warehouse import Warehouse, catalogue, sharing
 from kotokura.warehouse.advice import command, option_name
 from kotokura.warehouse.catalogue import Filters
@@ -19,43 +19,13 @@ _MOST_RUNS = 6
 
 
 @dataclass(frozen=True)
-class Finding:
-    """One test of one claim: a row of the view `findings`.
-
-    A claim about negation has a `model` and a `pair_set`. A claim about people has a `study`.
-    The interval from `estimate_low` to `estimate_high` is 95%. `published` is the paper's value.
-    """
-
-    paper: str
-    claim_number: int
-    test_number: int
-    claim: str
-    verdict: str
-    measure: str | None
-    estimate: float | None
-    estimate_low: float | None
-    estimate_high: float | None
-    published: float | None
-    threshold: float | None
-    model: str | None
-    rival: str | None
-    pair_set: str | None
-    study: str | None
-    relation: str | None
-    is_generated: bool
-
-    @property
-    def estimate_text(self) -> str:
-        return with_interval(self.estimate, self.estimate_low, self.estimate_high)
-
-
-@dataclass(frozen=True)
 class Section:
     """The findings about one model on one pair set, or about one study."""
 
     title: str
     summary: list[str]
     findings: list[Finding]
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,8 +62,11 @@ class Findings(Document, Sequence[Finding]):
             for sentence in section.summary:
                 yield Paragraph(sentence, INDENT)
             yield Gap()
-            yield _table(section.findings)
+            yield as_table(section.findings)
             yield Gap()
+            if section.notes:
+                yield from (Paragraph(note, INDENT) for note in section.notes)
+                yield Gap()
 
 
 def findings(warehouse: Warehouse, filters: Filters = Filters()) -> Findings:
@@ -112,8 +85,8 @@ def findings(warehouse: Warehouse, filters: Filters = Filters()) -> Findings:
         shown = _analogy_sections(warehouse, found) + shown
     if shown:
         hints.append(
-            f"Intervals are 95%. {command('report', 'findings')} also says what each estimate"
-            " measures."
+            "A claim is supported if all of its 95% interval is above the threshold."
+            f" {command('report', 'findings')} says what each estimate measures."
         )
     if not hints:
         missing = "No findings fit this choice" if filters.given() else "No findings yet"
@@ -133,10 +106,7 @@ def _is_other_method(filters: Filters) -> bool:
 
 def _read(warehouse: Warehouse, filters: Filters) -> list[Finding]:
     """The view has no column `method`: all of its rows about analogies are by 3cosadd."""
-    found = [
-        Finding(**{field.name: row[field.name] for field in fields(Finding)})
-        for row in sharing.records(warehouse, "findings", filters)
-    ]
+    found = read_findings(warehouse, filters)
     return [each for each in found if each.study] if _is_other_method(filters) else found
 
 
@@ -146,7 +116,7 @@ def _overview(warehouse: Warehouse, filters: Filters) -> Columns | None:
         return None
     chosen = Filters(filters.model, filters.pair_set, filters.method)
     runs = sharing.records(warehouse, "analogy_runs", chosen)
-    shown = "pair_set, model, COLUMNS('^mean_points'), baseline, coverage, caveat"
+    shown = "pair_set, model, COLUMNS('^mean_points'), baseline, COLUMNS('^gain'), coverage, caveat"
     if _is_other_method(filters):
         scores = catalogue.select(warehouse, "analogy_scores", chosen).project(f"method, {shown}")
     elif sum(run["method"] == Method.ADD for run in runs) > _MOST_RUNS:
@@ -168,31 +138,13 @@ def _analogy_sections(warehouse: Warehouse, found: list[Finding]) -> list[Sectio
         if score["method"] == Method.ADD
     }
     by_run = groupby(about_analogies, lambda each: (each.model, each.pair_set))
-    return [
-        Section(f"{model} on {pair_set}", _score(warehouse, scores[model, pair_set]), list(group))
-        for (model, pair_set), group in by_run
-    ]
-
-
-def _score(warehouse: Warehouse, score: dict[str, Any]) -> list[str]:
-    answered = f"{score['answered']:,} of {score['questions']:,} questions"
-    if score["caveat"]:
-        run = Filters(score["model"], score["pair_set"])
-        coverage = sharing.records(warehouse, "pair_coverage", run)
-        causes = [row["caveat"] for row in coverage if row["caveat"]]
-        return [f"No fair score: the model has the words for only {answered}.", *causes]
-    mean = with_interval(score["mean_points"], score["mean_points_low"], score["mean_points_high"])
-    summary = [
-        f"Mean points {mean}, against {number(score['baseline'] or 0)} for the nearest"
-        f" neighbour alone. The model has the words for {answered}."
-    ]
-    for row in sharing.records(warehouse, "pair_selection", Filters(pair_set=score["pair_set"])):
-        if row["passed_over"]:
-            summary.append(
-                f"Of the {row['pairs']} commonest words, {row['passed_over']} were passed over,"
-                " mostly for a rare or missing answer."
-            )
-    return summary
+    made = []
+    for (model, pair_set), group in by_run:
+        own = list(group)
+        score = scores.get((model, pair_set))
+        summary = run_summary.summary(warehouse, score, own) if score else []
+        made.append(Section(f"{model} on {pair_set}", summary, own, run_summary.notes(own)))
+    return made
 
 
 def _study_sections(warehouse: Warehouse, found: list[Finding], filters: Filters) -> list[Section]:
@@ -212,24 +164,3 @@ def _gold(counts: dict[str, Any]) -> str:
     if counts["unjudged"]:
         line += f" Repeated pairs that nobody has judged: {counts['unjudged']:,}."
     return line
-
-
-def _table(found: list[Finding]) -> Table:
-    columns: Columns = [
-        ("claim", [_claim(each) for each in found]),
-        ("estimate", [each.estimate_text for each in found]),
-        ("paper", [each.published for each in found]),
-        ("verdict", [each.verdict for each in found]),
-    ]
-    return Table(columns, indent=INDENT)
-
-
-def _claim(finding: Finding) -> str:
-    """The claim, and in brackets the relation and the retrievers that it was tested on."""
-    about = []
-    if finding.relation:
-        about.append(finding.relation)
-    if finding.study and finding.model:
-        about.append(f"{finding.model} over {finding.rival}" if finding.rival else finding.model)
-    claim = f"{finding.claim_number}. {finding.claim}"
-    return f"{claim} ({', '.join(about)})" if about else claim

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kotokura.etl.analogy.settings import NEGATION, Method
+from kotokura.etl.analogy.settings import CONTROLS, NEGATION, Method
 from kotokura.warehouse import Warehouse, sharing
 from kotokura.warehouse.catalogue import Filters
 
@@ -50,7 +50,7 @@ def to_draw(warehouse: Warehouse, filters: Filters) -> Run | None:
 def _preference(run: Run) -> tuple[int, ...]:
     """False sorts first, so each line names what puts a run further back."""
     return (
-        run.method == Method.NEIGHBOUR,
+        run.method in CONTROLS,
         run.method != Method.ADD,
         not run.is_fair,
         not run.has_answers,

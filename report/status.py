@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from kotokura.etl.analogy.settings import NEGATION
+from kotokura.etl.experiments.settings import FEWEST_TO_HALVE, FEWEST_TO_SAMPLE
 from kotokura.etl.running import rules
 from kotokura.report.document import INDENT, Block, Document, Gap, Heading, Line, Paragraph
 from kotokura.report.steps import StepLine, step_lines
@@ -111,6 +113,7 @@ def _next_commands(warehouse: Warehouse, kinds: set[str]) -> list[str]:
         return [command_text("build", SOURCE), command_text("load recollection", PATH, study=NAME)]
     return [
         *_next_for_analogies(warehouse, kinds),
+        *_next_experiments(warehouse),
         *_next_for_studies(warehouse, kinds),
         *_next_for_reading(kinds),
     ]
@@ -120,10 +123,32 @@ def _next_for_analogies(warehouse: Warehouse, kinds: set[str]) -> Iterator[str]:
     if "corpus" in kinds and "model" not in kinds:
         yield command_text("train")
     unasked = warehouse.rows("SELECT model FROM models EXCEPT SELECT model FROM analogy_ranks")
+    without_placebo = warehouse.rows(
+        "SELECT model, pair_set FROM analogy_runs GROUP BY ALL"
+        " HAVING bool_or(method = paper_method()) AND NOT bool_or(method = 'placebo')"
+    )
     if "model" in kinds and "pair-set" not in kinds:
         yield command_text("load pairs", PATH)
-    elif unasked:
+    elif unasked or without_placebo:
         yield command_text("run analogies")
+
+
+def _next_experiments(warehouse: Warehouse) -> Iterator[str]:
+    """Those that have not been run, if a model was trained here and negation has pairs for them."""
+    if not warehouse.rows("FROM models WHERE is_trained_on_corpus(seed)"):
+        return
+    [(rarer_word, answer)] = warehouse.rows(
+        "SELECT max(least(word_occurrences, answer_occurrences)), max(answer_occurrences)"
+        f" FROM pair_frequencies WHERE pair_set = '{NEGATION}'"
+    )
+    is_possible = {
+        "contexts": (rarer_word or 0) >= FEWEST_TO_HALVE,
+        "frequency": (answer or 0) >= FEWEST_TO_SAMPLE,
+    }
+    done = warehouse.column("SELECT experiment FROM experiments")
+    for name in is_possible:
+        if is_possible[name] and name not in done:
+            yield command_text(f"run experiment {name}")
 
 
 def _next_for_studies(warehouse: Warehouse, kinds: set[str]) -> Iterator[str]:

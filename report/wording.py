@@ -57,3 +57,15 @@ def _cell(value: Any, decimals: int | None) -> str:
     if not isinstance(value, float):
         return str(value)
     return number(value) if decimals is None else f"{value:.{decimals}f}"
+
+
+def points(score_sum: float) -> str:
+    """A mean of score sums: whole points, and one decimal below ten. Such as 40, 2.5 or 0."""
+    rounded = round(score_sum, 1 if abs(score_sum) < 10 else 0)
+    return f"{rounded + 0.0:g}"  # Adding 0 turns -0 into 0.
+
+
+def bigram(first: str | None, second: str | None) -> str:
+    """Near the start of a sentence, one word or both are missing."""
+    first = first or "(start)"
+    return f"{first} {second}" if second else first

@@ -60,13 +60,15 @@ def steps(warehouse: Warehouse) -> list[dict[str, Any]]:
 def descriptions(warehouse: Warehouse, name: str | None = None) -> dict[str, str]:
     """What each table and view holds. With a `name`, what each of its columns holds."""
     query = (
-        "SELECT table_name, comment FROM duckdb_tables() UNION ALL"
-        " SELECT view_name, comment FROM duckdb_views() WHERE NOT internal ORDER BY 1"
+        "SELECT table_name, comment FROM duckdb_tables() WHERE NOT temporary UNION ALL"
+        " SELECT view_name, comment FROM duckdb_views() WHERE NOT (internal OR temporary)"
+        " ORDER BY 1"
     )
     if name:
         select(warehouse, name)
         query = (
             f"SELECT column_name, comment FROM duckdb_columns() WHERE table_name = {literal(name)}"
+            " ORDER BY database_name <> 'temp', column_index"
         )
     return {each: comment or "" for each, comment in warehouse.rows(query)}
 

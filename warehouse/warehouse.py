@@ -17,6 +17,7 @@ from kotokura.warehouse import (
     definitions,
     erasing,
     failures,
+    overlay,
     ownership,
     provenance,
     reuse,
@@ -116,6 +117,8 @@ class Warehouse:
             on_failure.enter_context(warehouse._resources)
             if write:
                 schema.update(connection, version)
+            else:
+                overlay.overlay(connection, version)
             on_failure.pop_all()
         return warehouse
 

@@ -87,7 +87,8 @@ def sql(
 @bundled(target=options.target)
 def explain(
     *,
-    word: Annotated[str, typer.Argument(help="Either word of a pair.")],
+    word: Annotated[str, typer.Argument(help="Either word of a pair, or any word of the corpus.")],
+    other: Annotated[str | None, typer.Argument(help="A word to compare it with.")] = None,
     model: Annotated[
         str | None, typer.Option(help="If not given, the first one asked that has the words.")
     ] = None,
@@ -98,8 +99,8 @@ def explain(
     method: Annotated[str | None, typer.Option(help="3cosadd if not given.")] = None,
     target: Target,
 ) -> None:
-    """Say why a word's analogy succeeds or fails."""
+    """Say why a word's analogy succeeds or fails, and what experiments measured for it."""
     with target.read() as warehouse:
         print_document(
-            kotokura.explain(warehouse, word, model=model, pair_set=pair_set, method=method)
+            kotokura.explain(warehouse, word, other, model=model, pair_set=pair_set, method=method)
         )

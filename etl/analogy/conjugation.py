@@ -41,8 +41,8 @@ _IRREGULAR_STEMS = {
 def regular_forms(word: str, rule: Mapping[str, Any]) -> set[str]:
     """How the word may be spelled under a section of `inflections.toml`.
 
-    Spelling does not show the class of a verb in る, so 帰る gives both 帰らない and 帰ない. MeCab's
-    analysis decides between them.
+    Spelling does not show the class of a verb in る, so 帰る gives both 帰らない and 帰ない.
+    MeCab's analysis decides between them.
     """
     stem, endings = rule["stem"], rule["endings"]
     if stem == "adverbial":
@@ -73,5 +73,5 @@ def _with_end_replaced(word: str, ends: Mapping[str, str]) -> Iterator[str]:
 
 
 def verb_with_potential(word: str) -> str:
-    """The verb whose potential form would be spelled as this word: 進む for 進める. Else the word."""
+    """The verb whose potential is spelled as this word: 進む for 進める. Else the word."""
     return next(_with_end_replaced(word, _POTENTIAL_ENDS), word)

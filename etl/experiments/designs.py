@@ -9,10 +9,12 @@ from numpy.random import Generator
 from kotokura.etl.experiments.likeness import likeness
 from kotokura.etl.experiments.occurrences import Indexes, Occurrences
 from kotokura.etl.experiments.phrases import Phrases
-from kotokura.etl.experiments.settings import FEWEST_TO_HALVE, SAMPLE_SIZES
-
-# The rest of a word is at least this many times its largest sample.
-_REST_PER_SAMPLE = 2
+from kotokura.etl.experiments.settings import (
+    FEWEST_TO_HALVE,
+    FEWEST_TO_SAMPLE,
+    REST_PER_SAMPLE,
+    SAMPLE_SIZES,
+)
 
 
 class Pair(NamedTuple):
@@ -97,7 +99,7 @@ class Frequency(Design):
     """The answer gives separate random samples of each size, as far as its count allows."""
 
     name = "frequency"
-    needs = f"whose answer occurs {(1 + _REST_PER_SAMPLE) * SAMPLE_SIZES[0]} times or more"
+    needs = f"whose answer occurs {FEWEST_TO_SAMPLE} times or more"
     trainings = 1
 
     def words_to_cut(self, pair: Pair, counts: Mapping[str, int]) -> tuple[str, ...]:
@@ -116,7 +118,7 @@ class Frequency(Design):
 def _sizes(count: int) -> list[int]:
     sizes: list[int] = []
     for size in SAMPLE_SIZES:
-        if count - sum(sizes) - size >= _REST_PER_SAMPLE * size:
+        if count - sum(sizes) - size >= REST_PER_SAMPLE * size:
             sizes.append(size)
     return sizes
 

@@ -7,6 +7,9 @@ from kotokura.warehouse.arguments import check_fields, check_range
 # A pair is halved if its rarer word occurs this often.
 FEWEST_TO_HALVE = 40
 SAMPLE_SIZES = (10, 30, 100)
+# The rest of a word is at least this many times its largest sample.
+REST_PER_SAMPLE = 2
+FEWEST_TO_SAMPLE = (1 + REST_PER_SAMPLE) * SAMPLE_SIZES[0]
 
 _MOST_SEEDS = 1_000
 

@@ -1,10 +1,17 @@
 """Which figures a warehouse has the data for, and finding them by name."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from kotokura.etl.analogy.settings import NEGATION, Method
+from kotokura.etl.analogy.settings import CONTROLS, NEGATION, Method
 from kotokura.report import runs
-from kotokura.report.figures import comparison_charts, matrix_chart, negation_charts, study_charts
+from kotokura.report.figures import (
+    comparison_charts,
+    experiment_charts,
+    matrix_chart,
+    negation_charts,
+    study_charts,
+)
 from kotokura.report.figures.figure import Figure, Record
 from kotokura.report.runs import Run
 from kotokura.warehouse import KotokuraError, Warehouse, catalogue
@@ -16,6 +23,7 @@ from kotokura.warehouse.sharing import records
 _MOST_PAIRS = 150
 
 _OF_A_RUN = ("matrix", "sums", "top-pairs", "frequency", "intersection")
+_OF_EXPERIMENTS = ("arms", "occurrences", "split")
 _OF_COMPARISONS = ("scores",)
 _OF_STUDIES = ("relevancy", "controls", "precision")
 
@@ -32,7 +40,7 @@ def named(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[
 
 
 def _no_such_figure(warehouse: Warehouse, name: str, filters: Filters) -> KotokuraError:
-    if name in (*_OF_A_RUN, *_OF_COMPARISONS, *_OF_STUDIES):
+    if name in (*_OF_A_RUN, *_OF_EXPERIMENTS, *_OF_COMPARISONS, *_OF_STUDIES):
         return _nothing_to_draw(f"results for the figure {name}")
     full_names = [each.full_name for each in _draw(warehouse, [], filters)]
     return KotokuraError.unknown("figure", name, full_names)
@@ -58,6 +66,8 @@ def _draw(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[
     figures = []
     if is_wanted(_OF_A_RUN) and (run := runs.to_draw(warehouse, filters)):
         figures += run_figures(warehouse, run)
+    if is_wanted(_OF_EXPERIMENTS):
+        figures += experiment_figures(warehouse, filters)
     if is_wanted(_OF_COMPARISONS):
         figures += comparison_figures(warehouse, filters)
     if is_wanted(_OF_STUDIES):
@@ -87,10 +97,30 @@ def run_figures(warehouse: Warehouse, run: Run) -> list[Figure]:
     return figures
 
 
+def experiment_figures(warehouse: Warehouse, filters: Filters) -> list[Figure]:
+    """One for each kind of experiment, and for each split. Negation and earlier ones come first."""
+    if filters.method not in (None, Method.ADD):
+        return []
+    stored = records(warehouse, "experiments", filters)
+    stored.sort(key=lambda row: (row["experiment"], row["pair_set"] != NEGATION, row["step_id"]))
+    chosen: dict[tuple[str, str | None], int] = {}
+    for row in stored:
+        chosen.setdefault((row["experiment"], row["hypothesis"]), row["step_id"])
+    means = _grouped(records(warehouse, "experiment_means", filters), "step_id") if chosen else {}
+    figures = []
+    for (experiment, _), step_id in chosen.items():
+        if experiment == "frequency":
+            curves = _grouped(records(warehouse, "frequency_curves", filters), "step_id")
+            figures.append(experiment_charts.against_occurrences(means[step_id], curves[step_id]))
+        else:
+            figures.append(experiment_charts.arms(means[step_id]))
+    return figures
+
+
 def comparison_figures(warehouse: Warehouse, filters: Filters) -> list[Figure]:
     """One per pair set, with negation first."""
     scores = records(warehouse, "analogy_scores", filters)
-    by_set = _grouped([row for row in scores if row["method"] != Method.NEIGHBOUR], "pair_set")
+    by_set = _grouped([row for row in scores if row["method"] not in CONTROLS], "pair_set")
     names = sorted(by_set, key=lambda name: name != NEGATION)
     return [comparison_charts.scores(name, by_set[name]) for name in names]
 
@@ -117,8 +147,8 @@ def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figu
     return by_study
 
 
-def _grouped(rows: list[Record], column: str) -> dict[str, list[Record]]:
-    groups: dict[str, list[Record]] = {}
+def _grouped(rows: list[Record], column: str) -> dict[Any, list[Record]]:
+    groups: dict[Any, list[Record]] = {}
     for row in rows:
         groups.setdefault(row[column], []).append(row)
     return groups

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import vl_convert
 
-from kotokura.report import explaining, findings, runs, wording
+from kotokura.report import evidence, findings, runs, wording
 from kotokura.report.figures import fonts, gallery
 from kotokura.report.steps import step_lines
 from kotokura.warehouse import Warehouse, catalogue, sharing
@@ -45,7 +45,8 @@ def _contents(warehouse: Warehouse, filters: Filters) -> dict[str, Any]:
         "sections": findings.sections(warehouse, filters),
         "run": run,
         "run_figures": {each.name: each for each in run_figures},
-        "pairs": explaining.explain_run(warehouse, run) if run else [],
+        "pairs": evidence.explain_run(warehouse, run) if run else [],
+        "experiments": gallery.experiment_figures(warehouse, filters),
         "comparisons": gallery.comparison_figures(warehouse, filters),
         "studies": gallery.study_figures(warehouse, filters),
         "retrieval": sharing.records(warehouse, "retrieval_scores", filters),

@@ -9,10 +9,14 @@ WITH crowding AS (
         model,
         method,
         pair_id,
-        first(wrong_answer ORDER BY wins DESC, wrong_answer ASC) AS variant,
-        sum(wins)::BIGINT AS variant_wins
+        first(wrong_answer ORDER BY wins DESC, wrong_answer ASC) FILTER (is_variant) AS variant,
+        sum(wins) FILTER (is_variant) AS variant_wins,
+        first(wrong_answer ORDER BY wins DESC, wrong_answer ASC)
+        FILTER (miss = 'spelling of the word') AS word_variant,
+        sum(wins) FILTER (miss = 'spelling of the word') AS word_variant_wins,
+        sum(wins) FILTER (miss = 'another form') AS other_form_wins,
+        sum(wins) FILTER (miss IS NULL) AS unanalysed_wins
     FROM wrong_answers_for(diagnosed_pairs)
-    WHERE is_variant
     GROUP BY model, method, pair_id
 ),
 
@@ -31,8 +35,14 @@ evidence AS (
         sampled.matched_intersection,
         sampled.ceiling,
         sampled.share_of_ceiling,
+        sampled.share_of_ceiling_low,
+        sampled.share_of_ceiling_high,
         crowding.variant,
-        coalesce(crowding.variant_wins, 0) AS variant_wins,
+        coalesce(crowding.variant_wins, 0)::BIGINT AS variant_wins,
+        crowding.word_variant,
+        coalesce(crowding.word_variant_wins, 0)::BIGINT AS word_variant_wins,
+        coalesce(crowding.other_form_wins, 0)::BIGINT AS other_form_wins,
+        coalesce(crowding.unanalysed_wins, 0) AS unanalysed_wins,
         -- The corpus says nothing about how often a model trained elsewhere saw a word.
         is_trained_on_corpus(models.seed) AS is_from_corpus,
         sums.pair_id
@@ -48,6 +58,23 @@ evidence AS (
             AND sums.method = crowding.method
             AND sums.pair_id = crowding.pair_id
     WHERE sums.questions > 0
+),
+
+flagged AS (
+    SELECT
+        *,
+        CASE
+            WHEN answered = 0 THEN 'unknown to the model'
+            WHEN score_sum >= answered / 2 THEN 'succeeds'
+            ELSE 'fails'
+        END AS outcome,
+        is_crowded_out(variant_wins, unanalysed_wins, answered) AS has_answer_variant,
+        is_crowded_out(word_variant_wins, unanalysed_wins, answered) AS has_word_variant,
+        CASE WHEN is_from_corpus THEN least(word_occurrences, answer_occurrences) < rare_below END
+            AS is_rare,
+        CASE WHEN sample_size >= rare_below THEN share_of_ceiling < ceiling_below END
+            AS has_other_contexts
+    FROM evidence
 )
 
 SELECT
@@ -57,14 +84,14 @@ SELECT
     word,
     answer,
     CASE
-        WHEN answered = 0 THEN 'unknown to the model'
-        WHEN score_sum >= answered / 2 THEN 'succeeds'
-        WHEN variant_wins >= answered / 3 THEN 'crowded out by a variant'
-        WHEN is_from_corpus AND least(word_occurrences, answer_occurrences) < rare_below
-            THEN 'too rare'
-        WHEN sample_size >= rare_below AND share_of_ceiling < ceiling_below
-            THEN 'used in other contexts'
-        ELSE 'none of these'
+        WHEN outcome <> 'fails' THEN outcome
+        WHEN has_answer_variant THEN 'crowded out by a variant'
+        WHEN has_word_variant THEN 'crowded out by a spelling of the word'
+        WHEN is_rare THEN 'too rare'
+        WHEN has_other_contexts THEN 'used in other contexts'
+        WHEN NOT (has_answer_variant OR has_word_variant OR is_rare OR has_other_contexts)
+            THEN 'none of these'
+        ELSE 'not tested'
     END AS diagnosis,
     score_sum,
     answered,
@@ -76,5 +103,15 @@ SELECT
     share_of_ceiling,
     variant,
     variant_wins,
-    pair_id
-FROM evidence;
+    pair_id,
+    outcome,
+    has_answer_variant,
+    has_word_variant,
+    is_rare,
+    has_other_contexts,
+    share_of_ceiling_low,
+    share_of_ceiling_high,
+    word_variant,
+    word_variant_wins,
+    other_form_wins
+FROM flagged;

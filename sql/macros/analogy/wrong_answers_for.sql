@@ -1,13 +1,14 @@
--- The rows of `wrong_answers` for chosen pairs. Takes the name of a table with the columns pair_id
--- and answer.
--- A wrong answer is a variant if it has the same lemma, auxiliaries and last character as the right
--- answer, or if it differs only in case.
+-- The rows of `wrong_answers` for chosen pairs. Takes the name of a table with the columns pair_id,
+-- word and answer.
+-- Two words are spellings of each other if they have the same lemma, auxiliaries and last
+-- character, or if they differ only in case.
 CREATE OR REPLACE MACRO wrong_answers_for(failing_pairs) AS TABLE
 WITH winners AS MATERIALIZED (
     SELECT
         ranks.model,
         ranks.method,
         failing.pair_id,
+        failing.word,
         failing.answer,
         ranks.candidates[1] AS wrong_answer,
         count(*) AS wins
@@ -27,7 +28,10 @@ forms AS MATERIALIZED (
         ) AS form
     FROM words
     INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
-    WHERE words.word IN (SELECT unnest([winners.answer, winners.wrong_answer]) FROM winners)
+    WHERE
+        words.word IN (
+            SELECT unnest([winners.word, winners.answer, winners.wrong_answer]) FROM winners
+        )
     GROUP BY words.word
 )
 
@@ -38,7 +42,15 @@ SELECT
     winners.wrong_answer,
     winners.wins,
     lower(winners.wrong_answer) = lower(winners.answer)
-    OR coalesce(of_wrong.form = of_answer.form, FALSE) AS is_variant
+    OR coalesce(of_wrong.form = of_answer.form, FALSE) AS is_variant,
+    CASE
+        WHEN is_variant THEN 'spelling of the answer'
+        WHEN lower(winners.wrong_answer) = lower(winners.word) OR of_wrong.form = of_word.form
+            THEN 'spelling of the word'
+        WHEN of_wrong.form[1] IN (of_word.form[1], of_answer.form[1]) THEN 'another form'
+        WHEN of_wrong.form IS NOT NULL AND of_word.form IS NOT NULL THEN 'another word'
+    END AS miss
 FROM winners
 LEFT JOIN forms AS of_wrong ON winners.wrong_answer = of_wrong.word
+LEFT JOIN forms AS of_word ON winners.word = of_word.word
 LEFT JOIN forms AS of_answer ON winners.answer = of_answer.word;

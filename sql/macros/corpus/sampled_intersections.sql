@@ -117,17 +117,42 @@ sample_pairs AS (
         combined_id(pair_number, part - 1) AS left_id, sample_id AS right_id
     FROM parts
     WHERE part > 1
+),
+
+means AS (
+    SELECT
+        sized.word,
+        sized.answer,
+        sized.sample_size,
+        defined(avg(found.intersection) FILTER (NOT sample_pairs.is_ceiling))
+            AS matched_intersection,
+        defined(avg(found.intersection) FILTER (sample_pairs.is_ceiling)) AS ceiling
+    FROM sized
+    INNER JOIN sample_pairs ON sized.pair_number = sample_pairs.pair_number
+    INNER JOIN intersections('samples', 'sample_pairs') AS found
+        ON sample_pairs.left_id = found.left_id AND sample_pairs.right_id = found.right_id
+    GROUP BY sized.word, sized.answer, sized.sample_size
+),
+
+-- An intersection times the sample size is a count of shared occurrences. A ratio of two small
+-- counts is mostly noise.
+counted AS (
+    SELECT
+        *,
+        CASE
+            WHEN sample_size >= rare_word_limit() AND ceiling * sample_size >= 5
+                THEN count_ratio(matched_intersection * sample_size, ceiling * sample_size)
+        END AS bounds
+    FROM means
 )
 
 SELECT
-    sized.word,
-    sized.answer,
-    sized.sample_size,
-    defined(avg(found.intersection) FILTER (NOT sample_pairs.is_ceiling)) AS matched_intersection,
-    defined(avg(found.intersection) FILTER (sample_pairs.is_ceiling)) AS ceiling,
-    matched_intersection / nullif(ceiling, 0) AS share_of_ceiling
-FROM sized
-INNER JOIN sample_pairs ON sized.pair_number = sample_pairs.pair_number
-INNER JOIN intersections('samples', 'sample_pairs') AS found
-    ON sample_pairs.left_id = found.left_id AND sample_pairs.right_id = found.right_id
-GROUP BY sized.word, sized.answer, sized.sample_size;
+    word,
+    answer,
+    sample_size,
+    matched_intersection,
+    ceiling,
+    CASE WHEN bounds IS NOT NULL THEN matched_intersection / ceiling END AS share_of_ceiling,
+    defined(bounds['low']) AS share_of_ceiling_low,
+    defined(bounds['high']) AS share_of_ceiling_high
+FROM counted;

@@ -1,11 +1,22 @@
--- One row per model, method and pair asked: why it succeeds or fails, with the evidence.
--- diagnosis: The first of these that applies: unknown to the model; succeeds (the pair earns at
---     least half of the possible points); crowded out by a variant (variants of the answer come
---     first in at least a third of the questions); too rare (one of the words occurs fewer than 30
---     times in the text that the model was trained on); used in other contexts (the matched
---     intersection is below half of its ceiling); none of these.
+-- One row per model, method and pair asked: whether it succeeds, and four flags that may say why
+-- not. A flag is NULL if it could not be tested. Flags are associations: `flag_outcomes` says how
+-- often each goes with failure, and `flag_agreement` how often an experiment bears it out.
+-- diagnosis: A summary of the outcome and the flags. It is the outcome, unless the pair fails. Then
+--     it names the first flag: crowded out by a variant; crowded out by a spelling of the word; too
+--     rare; used in other contexts. With no flag it is none of these, or not tested if a flag is
+--     NULL.
+-- outcome: succeeds (the pair earns at least half of the possible points), fails, or unknown to the
+--     model.
+-- has_answer_variant: Whether variants of the answer come first in a third of the questions.
+-- has_word_variant: Whether other spellings of the asked word come first in a third of them.
+-- is_rare: Whether one of the words occurs fewer than 30 times in the text that the model was
+--     trained on.
+-- has_other_contexts: Whether `share_of_ceiling` is below a half.
 -- variant: The variant of the answer that wins most often.
--- variant_wins: How many questions a variant wins.
+-- variant_wins: How many questions a variant of the answer wins.
+-- word_variant: The other spelling of the asked word that wins most often.
+-- word_variant_wins: How many questions such a spelling wins.
+-- other_form_wins: How many questions another form of the same lemma wins.
 -- @order model, method, pair_id
 -- @result
 CREATE OR REPLACE VIEW diagnoses AS

@@ -12,7 +12,9 @@ SELECT
     found.matched_intersection,
     found.ceiling,
     found.share_of_ceiling,
-    pairs.pair_id
+    pairs.pair_id,
+    found.share_of_ceiling_low,
+    found.share_of_ceiling_high
 FROM word_pairs AS pairs
 INNER JOIN sampled_intersections('word_pairs') AS found
     ON pairs.word = found.word AND pairs.answer = found.answer;

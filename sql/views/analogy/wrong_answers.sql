@@ -12,6 +12,7 @@ SELECT
     wrong.wrong_answer,
     wrong.wins,
     wrong.is_variant,
-    pairs.pair_id
+    pairs.pair_id,
+    wrong.miss
 FROM wrong_answers_for('word_pairs') AS wrong
 INNER JOIN word_pairs AS pairs ON wrong.pair_id = pairs.pair_id;

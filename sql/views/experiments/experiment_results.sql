@@ -4,7 +4,6 @@
 --     rarer one.
 -- questions: How many questions ask for the pair. `mean_points` times this is its score sum.
 -- placebo_points: Its mean points with meaningless offsets.
--- neighbour_rank: The answer's place among the nearest neighbours of the word.
 -- @order step_id, pair_id, occurrences, arm, seed
 -- @result
 CREATE OR REPLACE VIEW experiment_results AS
