@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test rates lint bench docs
 
 demo: .venv/installed-product
 	$(BIN)/kotokura demo
 
 test: .venv/installed-test
 	$(BIN)/pytest -q -n auto
+
+rates: .venv/installed-test
+	$(BIN)/python -m tests.simulations.run $(TESTS)
 
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.run $(GROUPS)

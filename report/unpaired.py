@@ -35,9 +35,8 @@ def explain_unpaired(
 def _add_vectors(warehouse: Warehouse, explanation: Explanation, filters: Filters) -> None:
     """From the first model that has the words."""
     models = catalogue.select(warehouse, "models", Filters(model=filters.model))
-    names = [
-        name for (name,) in models.order("step_id, seed, part DESC").project("model").fetchall()
-    ]
+    in_order = models.order("step_id, seed, part DESC").project("model")
+    names = [name for (name,) in in_order.fetchall()]
     words = explanation.words
     having = warehouse.column(
         f"SELECT model FROM vectors WHERE word IN ({', '.join(map(literal, words))})"

@@ -133,6 +133,33 @@ def demo(demo_file, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def experimented_file(demo_file):
+    """The demo's warehouse after all three experiments. It must stay closed: work on a copy."""
+    from filelock import FileLock
+
+    folder = demo_file.parent
+    path, draft = folder / "experimented.duckdb", folder / "experimenting.duckdb"
+    with FileLock(folder / "experimented.lock"):
+        if not path.exists():
+            shutil.copy(demo_file, draft)
+            for line in (
+                "contexts",
+                "frequency --seeds 2",
+                "split 得ない --after ざるを --seeds 1",
+            ):
+                run_command(folder, "run", "experiment", *line.split(), "--db", draft)
+            draft.rename(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def experimented(experimented_file, tmp_path_factory):
+    copy = shutil.copy(experimented_file, tmp_path_factory.mktemp("experimented"))
+    with Warehouse.open(copy) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
 def real_data():
     """Public corpora and norms, which are not part of the project."""
     folder = Path(os.environ.get("KOTOKURA_DATA", Path(__file__).parents[2] / "shared" / "data"))

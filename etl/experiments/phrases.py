@@ -54,7 +54,8 @@ class Phrases:
 
     def _endings(self, word_ids: list[int]) -> set[str]:
         """All contexts that these preceding words match."""
-        endings, later = set(), ""
+        endings: set[str] = set()
+        later = ""
         for word_id in reversed(word_ids):
             if word_id == START or len(later) >= self.most_words:
                 break

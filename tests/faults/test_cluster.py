@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import kotokura
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.example.text import generate_text
 from kotokura.etl.vectors.settings import TrainingSettings
@@ -69,3 +70,15 @@ def test_a_cluster_gives_a_local_runs_tokens_and_vectors(warehouse, file, cluste
         for name in ("here", "there")
     )
     assert here == there
+
+
+def test_a_cluster_gives_a_local_experiments_ranks(warehouse, file, cluster):
+    warehouse.connection.execute("SET threads = 1")
+    text = file("\n".join(generate_text().sentences[:30_000]), "a.txt")
+    kotokura.build(warehouse, text, epochs=1, dimensions=8)
+    ranks = "SELECT * EXCLUDE (step_id) FROM experiment_ranks ORDER BY ALL"
+    kotokura.run_experiment_contexts(warehouse, seeds=2)
+    here = warehouse.rows(ranks)
+    kotokura.drop(warehouse, "experiment", "word2vec")
+    kotokura.run_experiment_contexts(warehouse, seeds=2, scheduler=cluster[0])
+    assert here and warehouse.rows(ranks) == here

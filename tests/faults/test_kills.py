@@ -27,6 +27,7 @@ COMMANDS = [
     f"train --name again {QUICK}",
     f"build other.txt --replace {QUICK}",
     "run analogies",
+    "run experiment frequency --seeds 2",
     "run retrieval",
     "load vectors a.vec --name word2vec --replace",
     "load pairs pairs.csv",

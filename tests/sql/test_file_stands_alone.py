@@ -36,13 +36,13 @@ print(json.dumps([duckdb.__version__, found]))
 """
 
 
-def test_duckdb_1_4_gives_the_same_from_every_view_and_macro(demo_file):
+def test_duckdb_1_4_gives_the_same_from_every_view_and_macro(experimented_file):
     if not (old := os.environ.get("KOTOKURA_OLD_DUCKDB")):
         pytest.skip("set KOTOKURA_OLD_DUCKDB to a Python that has only duckdb 1.4")
     names = json.dumps([*definitions.by_name("views"), *MACRO_CALLS])
     runs = [
         subprocess.run(
-            [python, "-I", "-c", SUMMARY, demo_file, names], capture_output=True, text=True
+            [python, "-I", "-c", SUMMARY, experimented_file, names], capture_output=True, text=True
         )
         for python in (old, sys.executable)
     ]

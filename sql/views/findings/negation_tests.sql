@@ -26,7 +26,8 @@ FROM (
             'Pearson of intersection and score, 30 most frequent answers'
         ),
         (
-            3, 5, 'intersection given frequency', 0, 'Shared contexts go with it beyond frequency',
+            3, 5, 'intersection given frequency', 0,
+            'Shared contexts predict the score beyond frequency',
             'Partial correlation of the ranks of intersection and score, given both frequencies'
         ),
         (

@@ -8,6 +8,7 @@ from kotokura.etl.analogy import methods
 from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.analogy.settings import Method
 from kotokura.etl.vectors.load import load_vectors
+from kotokura.etl.vectors.storing import unit
 from tests.samples import add_model, add_pairs
 
 
@@ -46,6 +47,44 @@ def test_top_ten_and_rank_are_gensims(warehouse, asked, method):
         [method, row["question_id"]],
     )
     assert scores == pytest.approx([score for _, score in ranked[:10]], abs=1e-4)
+
+
+@pytest.mark.parametrize("method", ["3cosadd", "neighbour"])
+def test_the_honest_rank_lets_the_questions_own_words_win(warehouse, asked, method):
+    vectors, _ = asked
+    normed, at = vectors.get_normed_vectors(), vectors.key_to_index
+    rows = warehouse.records(
+        "FROM analogy_details JOIN analogy_ranks USING (method, question_id) WHERE method = ?",
+        [method],
+    )
+    for row in rows:
+        offset = normed[at[row["b"]]] - normed[at[row["a"]]] if row["a"] else 0
+        scores = normed @ (normed[at[row["c"]]] + offset)
+        assert row["honest_rank"] == 1 + (scores > scores[at[row["d"]]]).sum()
+    assert any(row["honest_rank"] > row["rank"] for row in rows)
+
+
+def test_an_answer_that_is_the_word_itself_wins_only_honestly(warehouse):
+    add_model(warehouse, "m", ["go", "went", "cut", "x"], [[1, 0], [1, 0.1], [0, 1], [1, 1]])
+    add_pairs(warehouse, "p", [("go", "went"), ("cut", "cut")])
+    run_analogies(warehouse)
+    assert warehouse.rows(
+        "SELECT rank, honest_rank FROM analogy_ranks WHERE method = '3cosadd' AND asked_pair_id = 2"
+    ) == [(None, 1)]
+
+
+def test_the_placebo_keeps_the_length_of_an_offset_and_nothing_else():
+    vectors = unit(np.random.default_rng(2).normal(size=(40, 300)).astype(np.float32))
+    abc = np.array([(a, a + 10, c) for a in range(10) for c in range(20, 30)])
+    queries = methods.placebo(vectors, abc)
+    a, b, c = queries.product(np.eye(300, dtype=np.float32))[queries.rows.T]
+    true_offsets = vectors[abc[:, 1]] - vectors[abc[:, 0]]
+    assert c == pytest.approx(vectors[abc[:, 2]])
+    lengths = np.linalg.norm(true_offsets, axis=1)
+    assert np.linalg.norm(b - a, axis=1) == pytest.approx(lengths, rel=1e-5)
+    assert np.abs((unit(b - a) * unit(true_offsets)).sum(axis=1)).max() < 0.25
+    assert len(np.unique(b - a, axis=0)) == 10
+    assert queries.scale[:, 0] == pytest.approx(1 / np.linalg.norm(b + c - a, axis=1), rel=1e-5)
 
 
 def test_the_macros_agree_with_gensim(warehouse, asked):
@@ -117,7 +156,7 @@ def test_unknown_words_stay_and_the_best_accepted_answer_counts(warehouse):
     assert details(warehouse, "3cosadd")[0]["rank"] == 1
     assert set(warehouse.rows("SELECT method, questions, answered FROM analogy_scores")) == {
         ("3cosadd", 6, 2), ("3cosmul", 6, 2), ("3cosavg", 3, 2), ("lrcos", 3, 2),
-        ("neighbour", 3, 2),
+        ("neighbour", 3, 2), ("placebo", 6, 2),
     }  # fmt: skip
 
 

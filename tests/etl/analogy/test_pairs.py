@@ -1,8 +1,10 @@
 import pytest
 
 from kotokura.etl import pipeline
+from kotokura.etl.analogy.conjugation import regular_forms
 from kotokura.etl.analogy.load import load_pairs
 from kotokura.etl.corpus.settings import Corpus
+from kotokura.etl.running import rules
 from kotokura.warehouse import KotokuraError, export
 from tests.samples import zip_of
 
@@ -49,6 +51,66 @@ def test_the_same_code_finds_the_other_sets(found):
     }
     assert {name: pairs(found, name)["書く"] for name in forms} == forms
     assert pairs(found, "adjective_negation") == {"高い": "高くない"}
+
+
+@pytest.mark.parametrize(
+    ("word", "pair_set", "form", "is_regular"),
+    [
+        ("つける", "passive", "づけられる", False), ("つける", "passive", "つけられる", True),
+        ("やむ", "desiderative", "やまたい", False), ("やむ", "desiderative", "やみたい", True),
+        ("除く", "negation", "除きない", False), ("除く", "negation", "除かない", True),
+        ("ゆく", "past", "ゆくた", False), ("行く", "past", "行った", True),
+        ("泳ぐ", "past", "泳いだ", True), ("泳ぐ", "past", "泳いた", False),
+        ("死ぬ", "past", "死んだ", True), ("問う", "past", "問うた", True),
+        ("買う", "causative", "買わせる", True), ("見る", "causative", "見させる", True),
+        ("見る", "passive", "見れる", False), ("する", "passive", "される", True),
+        ("する", "polite", "します", True), ("くる", "negation", "こない", True),
+        ("くる", "past", "きた", True), ("なさる", "polite", "なさいます", True),
+        ("愛する", "negative_past", "愛さなかった", True),
+        ("高い", "adjective_negation", "高くない", True),
+    ],
+)  # fmt: skip
+def test_answers_follow_regular_conjugation(word, pair_set, form, is_regular):
+    assert (form in regular_forms(word, rules.inflections()[pair_set])) == is_regular
+
+
+def test_a_pair_says_how_much_of_its_answer_is_its_own(warehouse, file):
+    text = (
+        "会議を行う。学校に行く。前に進む。話を進める。前に進めない。字を書く。字を書かない。" * 6
+        + "調査を行った。" * 9
+        + "学校に行った。" * 6
+        + "不要な物を除く。不要な物を除きない。" * 6
+    )
+    pipeline.load_corpus(warehouse, Corpus([file(text, "a.txt")]))
+    assert warehouse.rows(
+        "SELECT word, answer, answer_share, answer_rival FROM word_pairs ORDER BY word"
+    ) == [
+        ("書く", "書かない", 1, None),
+        ("行う", "行った", 0.6, "行く"),
+        ("進める", "進めない", None, "進む"),
+    ]
+    reasons = warehouse.rows("SELECT pair_set, word, answer, reason FROM passed_over")
+    assert (
+        "past",
+        "行く",
+        "行った",
+        "only 40% of the uses of 行った are this form of it",
+    ) in reasons
+    assert ("negation", "除く", None, "this form of it does not occur") in reasons
+
+
+def test_pairs_can_be_chosen_by_their_answers(lab, file):
+    counts = {"字を書く": 30, "本を読む": 20, "数を限る": 5, "字を書かない": 5, "本を読まない": 6}
+    counts |= {"そうとは限らない": 40, "雨かもしれない": 50}
+    file("".join(f"{sentence}。" * count for sentence, count in counts.items()), "a.txt")
+    answers = "SELECT answer FROM word_pairs WHERE pair_set = 'negation' ORDER BY pair_id"
+    lab("load corpus a.txt --verbs 2")
+    assert lab.rows(answers) == [("書かない",), ("読まない",)]
+    assert "Reused corpus" in lab("load corpus a.txt --verbs 2 --rank-by answer --replace")
+    assert lab.rows(answers) == [("限らない",), ("読まない",)]
+    assert lab.rows("SELECT answer, reason FROM passed_over WHERE pair_set = 'negation'") == [
+        ("しれない", "しれる occurs fewer than 5 times")
+    ]
 
 
 def test_too_few_verbs_say_what_is_needed_and_store_nothing(warehouse, file):

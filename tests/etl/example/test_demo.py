@@ -1,6 +1,10 @@
+import random
+
 import numpy as np
 import pytest
+from scipy import stats
 
+import kotokura
 from kotokura.etl import pipeline
 from kotokura.etl.corpus.settings import Corpus
 from kotokura.etl.example.demo import run_demo
@@ -43,6 +47,40 @@ def test_they_vanish_when_not_planted(warehouse, file):
     assert "supported" not in warehouse.column(
         "SELECT verdict FROM findings WHERE claim_number > 1"
     )
+
+
+def test_shared_contexts_help_the_planted_idioms(warehouse, file):
+    warehouse.connection.execute("SET threads = 1")
+    kotokura.build(warehouse, file("\n".join(PLANTED.sentences), "a.txt"))
+    kotokura.run_experiment_contexts(warehouse, seeds=1)
+    gains = warehouse.column(
+        "SELECT estimate FROM pair_effects WHERE is_decisive AND list_contains(?, word)",
+        [list(PLANTED.idiomatic)],
+    )
+    assert len(gains) == len(PLANTED.idiomatic)
+    assert stats.ttest_1samp(gains, 0).confidence_interval().low > 0
+
+
+def test_they_do_not_help_words_with_the_same_contexts(warehouse, file):
+    """Each verb's twin takes a random third of its uses."""
+    chance, verbs = random.Random(1), sorted(PLANTED.rare)
+    twins = {verb: f"twin{'abcdefgh'[n // 8]}{'abcdefgh'[n % 8]}" for n, verb in enumerate(verbs)}
+
+    def with_twin(sentence):
+        verb = next((each for each in verbs if sentence.endswith(f"{each}。")), None)
+        is_replaced = verb and chance.random() < 1 / 3
+        return f"{sentence.removesuffix(f'{verb}。')}{twins[verb]}。" if is_replaced else sentence
+
+    warehouse.connection.execute("SET threads = 1")
+    kotokura.load_corpus(warehouse, file("\n".join(map(with_twin, PLANTED.sentences)), "a.txt"))
+    kotokura.train(warehouse)
+    add_pairs(warehouse, "twins", twins.items())
+    kotokura.run_experiment_contexts(warehouse, pair_set="twins", seeds=1)
+    [effect] = warehouse.records("FROM experiment_effects WHERE is_decisive")
+    assert effect["pairs"] >= 30 and effect["against_points"] > 0.1
+    assert effect["estimate_low"] < 0
+    cosines = dict(warehouse.rows("SELECT arm, avg(cosine) FROM experiment_results GROUP BY arm"))
+    assert cosines["alike"] < cosines["random"]
 
 
 def test_the_demo_has_the_papers_size_and_says_that_it_is_generated(demo, demo_file):
