@@ -12,6 +12,7 @@ SELECT
     experiments.step_id,
     contrasts.arm,
     contrasts.against,
+    contrasts.is_decisive,
     own.seed,
     own.example_pair_id,
     own.asked_pair_id,

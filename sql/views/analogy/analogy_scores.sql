@@ -4,8 +4,9 @@
 -- points_answered: Points per question that the model has the words for.
 -- baseline: The mean points of the method `neighbour`, which ignores the example. A useful method
 --     scores higher.
--- gain: Mean points minus those of `neighbour` for the same pairs, over the questions that the
---     model has the words for. NULL for `neighbour` itself.
+-- gain: How many more points a question earns than `neighbour` earns for the same pair. Only
+--     questions that the model has the words for count. NULL for `neighbour` itself. Its interval
+--     needs five pairs.
 -- honest_points: The mean points if A, B and C may be answers too. NULL if release 0.1.0 asked the
 --     questions.
 -- @order pair_set, method, model
@@ -16,22 +17,29 @@ WITH question_points AS (
     FROM analogy_ranks
 ),
 
+neighbour_points AS (
+    SELECT model, asked_pair_id, points_for(rank) AS points
+    FROM analogy_ranks
+    WHERE method = 'neighbour' AND is_answered
+),
+
 question_gains AS (
     SELECT
         own.step_id AS grouping_key,
         own.example_pair_id,
         own.asked_pair_id,
-        points_for(own.rank) - points_for(neighbour.rank) AS figure
+        points_for(own.rank) - neighbour.points AS figure
     FROM analogy_ranks AS own
-    INNER JOIN analogy_ranks AS neighbour
+    INNER JOIN neighbour_points AS neighbour
         ON own.model = neighbour.model AND own.asked_pair_id = neighbour.asked_pair_id
-    WHERE own.method <> 'neighbour' AND neighbour.method = 'neighbour' AND own.is_answered
+    WHERE own.method <> 'neighbour' AND own.is_answered
 ),
 
 rank_summaries AS (
     SELECT
         step_id,
-        CASE WHEN count(honest_rank) > 0 THEN avg(points_for(honest_rank)) END AS honest_points,
+        count(rank) > 0 AND count(honest_rank) = 0 AS lacks_honest_ranks,
+        CASE WHEN NOT lacks_honest_ranks THEN avg(points_for(honest_rank)) END AS honest_points,
         median(rank) AS median_rank
     FROM analogy_ranks
     GROUP BY step_id
@@ -46,12 +54,11 @@ scored AS (
         runs.correct,
         means.questions,
         score_if_answered(means.mean, runs.answered) AS mean_points,
-        CASE
-            WHEN runs.answered > 0 AND means.variance IS NOT NULL
-                THEN share_interval(means.mean, means.variance, means.pairs)
-        END AS bounds,
+        mean_points * means.questions / runs.answered AS points_answered,
+        score_margin(means.mean, means.variance, means.pairs) AS margin_below,
+        score_margin(1 - means.mean, means.variance, means.pairs) AS margin_above,
         gains.mean AS gain,
-        t_critical(gains.pairs - 1) * sqrt(gains.variance) AS margin,
+        difference_margin(gains.variance, gains.pairs, points_answered - gain / 2) AS gain_margin,
         summaries.honest_points,
         summaries.median_rank
     FROM analogy_runs AS runs
@@ -67,18 +74,18 @@ SELECT
     questions,
     answered,
     mean_points,
-    defined(bounds['low']) AS mean_points_low,
-    defined(bounds['high']) AS mean_points_high,
+    defined(mean_points - margin_below) AS mean_points_low,
+    defined(mean_points + margin_above) AS mean_points_high,
     max(mean_points) FILTER (method = 'neighbour') OVER (PARTITION BY model, pair_set) AS baseline,
     score_if_answered(correct / questions, answered) AS accuracy,
     correct / nullif(answered, 0) AS accuracy_answered,
-    mean_points * questions / answered AS points_answered,
+    points_answered,
     answered / questions AS coverage,
     CASE WHEN lacks_the_words(answered, questions) THEN 'lacks the words: see coverage' END
         AS caveat,
     gain,
-    defined(gain - margin) AS gain_low,
-    defined(gain + margin) AS gain_high,
-    honest_points,
+    difference_bound(gain, -gain_margin) AS gain_low,
+    difference_bound(gain, gain_margin) AS gain_high,
+    score_if_answered(honest_points, answered) AS honest_points,
     median_rank
 FROM scored;

@@ -6,6 +6,11 @@ WITH matched_scores AS (
     SELECT [model, method, pair_set] AS grouping_key, share_of_ceiling AS x, score_sum AS y
     FROM diagnoses
     WHERE sample_size >= rare_word_limit()
+),
+
+ranked AS MATERIALIZED (
+    SELECT grouping_key, x_rank AS x, y_rank AS y, TRUE AS is_ranked, 0 AS covariates
+    FROM with_ranks('matched_scores')
 )
 
 SELECT
@@ -13,7 +18,7 @@ SELECT
     grouping_key[2] AS method,
     grouping_key[3] AS pair_set,
     pairs,
-    spearman,
-    correlation_bound(spearman, -spearman_margin(spearman, pairs)) AS spearman_low,
-    correlation_bound(spearman, spearman_margin(spearman, pairs)) AS spearman_high
-FROM correlations('matched_scores');
+    correlation AS spearman,
+    correlation_low AS spearman_low,
+    correlation_high AS spearman_high
+FROM correlation_intervals('ranked');

@@ -20,16 +20,26 @@ question_gaps AS (
         combined_id(own.step_id, other.step_id) AS grouping_key,
         own.example_pair_id,
         own.asked_pair_id,
-        own.points - other.points AS figure
+        own.points - other.points AS figure,
+        (own.points + other.points) / 2 AS level
     FROM answered AS own
     INNER JOIN answered AS other
         ON own.question_id = other.question_id AND own.method = other.method
     WHERE own.model < other.model
 ),
 
+levels AS (
+    SELECT grouping_key, avg(level) AS level FROM question_gaps GROUP BY grouping_key
+),
+
 means AS (
-    SELECT *, CASE WHEN pairs >= 5 THEN t_critical(pairs - 1) * sqrt(variance) END AS margin
-    FROM means_by_pair('question_gaps')
+    SELECT
+        gaps.grouping_key,
+        gaps.questions,
+        gaps.mean,
+        difference_margin(gaps.variance, gaps.pairs, levels.level) AS margin
+    FROM means_by_pair('question_gaps') AS gaps
+    INNER JOIN levels ON gaps.grouping_key = levels.grouping_key
 )
 
 SELECT
@@ -39,8 +49,8 @@ SELECT
     own.pair_set,
     means.questions,
     means.mean AS difference,
-    defined(clamped(means.mean - means.margin, -1, 1)) AS difference_low,
-    defined(clamped(means.mean + means.margin, -1, 1)) AS difference_high,
+    difference_bound(means.mean, -means.margin) AS difference_low,
+    difference_bound(means.mean, means.margin) AS difference_high,
     CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END
         AS better
 FROM analogy_runs AS own

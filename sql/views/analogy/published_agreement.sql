@@ -6,7 +6,7 @@ CREATE OR REPLACE VIEW published_agreement AS
 SELECT
     model,
     count(*) AS pairs,
-    defined(corr(score_sum, published_score_sum)) AS score_pearson,
-    defined(corr(intersection, published_intersection)) AS intersection_pearson
+    ordered_correlation(score_sum, published_score_sum) AS score_pearson,
+    ordered_correlation(intersection, published_intersection) AS intersection_pearson
 FROM published_comparison
 GROUP BY model;

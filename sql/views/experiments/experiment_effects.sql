@@ -2,7 +2,8 @@
 -- The arms are compared on the pairs that both treat.
 -- pairs: How many pairs both arms treat.
 -- seeds: How many times the experiment was repeated.
--- unit: What the interval treats as drawn at random: the pair, or for a split the seed.
+-- unit: What the interval treats as drawn at random: the pair, or for a split the seed. The
+--     interval is NULL with fewer than five pairs, or for a split with one seed.
 -- estimate: `arm_points` minus `against_points`.
 -- arm_points: The mean points of `arm`, over those pairs and all seeds.
 -- against_points: The same for `against`.

@@ -9,22 +9,16 @@
 -- @order step_id, is_decisive DESC, arm, against, pair_id
 -- @result
 CREATE OR REPLACE VIEW pair_effects AS
-WITH by_seed AS (
+WITH pair_questions AS (
     SELECT
-        step_id, arm, against, asked_pair_id AS pair_id, count(*) AS questions,
-        avg(arm_points) AS arm_points, avg(against_points) AS against_points
+        struct_pack(step_id, arm, against, is_decisive, asked_pair_id) AS grouping_key,
+        seed, arm_points, against_points
     FROM compared_questions(paper_method())
-    GROUP BY step_id, arm, against, asked_pair_id, seed
 ),
 
-means AS (
-    SELECT
-        step_id, arm, against, pair_id, count(*) AS seeds, max(questions) AS questions,
-        avg(arm_points) AS arm_points, avg(against_points) AS against_points,
-        t_critical(count(*) - 1)
-        * sqrt((var_samp(arm_points - against_points) + 1e-4) / count(*)) AS margin
-    FROM by_seed
-    GROUP BY step_id, arm, against, pair_id
+effects AS (
+    SELECT unnest(grouping_key), seeds, questions, arm_points, against_points, margin  -- noqa: AL03
+    FROM effects_by_seed('pair_questions')
 )
 
 SELECT
@@ -34,24 +28,19 @@ SELECT
     experiments.pair_set,
     pairs.word,
     pairs.answer,
-    means.arm,
-    means.against,
-    means.seeds,
-    means.questions,
-    means.arm_points,
-    means.against_points,
-    defined(means.arm_points - means.against_points) AS estimate,
-    defined(clamped(estimate - means.margin, -1, 1)) AS estimate_low,
-    defined(clamped(estimate + means.margin, -1, 1)) AS estimate_high,
+    effects.arm,
+    effects.against,
+    effects.seeds,
+    effects.questions,
+    effects.arm_points,
+    effects.against_points,
+    defined(effects.arm_points - effects.against_points) AS estimate,
+    difference_bound(estimate, -effects.margin) AS estimate_low,
+    difference_bound(estimate, effects.margin) AS estimate_high,
     verdict(estimate_low, estimate_high, 0) AS verdict,
-    contrasts.is_decisive,
-    means.pair_id,
-    means.step_id
-FROM means
-INNER JOIN experiments ON means.step_id = experiments.step_id
-INNER JOIN experiment_contrasts AS contrasts
-    ON
-        experiments.experiment = contrasts.experiment
-        AND means.arm = contrasts.arm
-        AND means.against = contrasts.against
-INNER JOIN word_pairs AS pairs ON means.pair_id = pairs.pair_id;
+    effects.is_decisive,
+    pairs.pair_id,
+    effects.step_id
+FROM effects
+INNER JOIN experiments ON effects.step_id = experiments.step_id
+INNER JOIN word_pairs AS pairs ON effects.asked_pair_id = pairs.pair_id;

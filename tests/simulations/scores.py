@@ -1,0 +1,85 @@
+"""Generates ranks of analogy questions that are as skewed as real ones.
+
+A question's strength is the sum of normal terms: one for the pair asked, one for the example, and
+one of its own. The right answer comes first, second or third if the strength passes a cut. The
+spreads imitate word2vec on the negations of Japanese Wikipedia: at a mean of 0.126 points, the
+pairs' means have an SD of 0.21 as questions and 0.05 as examples, and a third of the pairs earn
+nothing.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import optimize, special
+
+MEANS = {"low": 0.025, "middle": 0.5, "high": 0.92}
+
+# The strength needed for ranks 1, 2 and 3, and the points that passing each cut adds.
+CUTS = (0, -0.7, -1.1)
+ADDED_POINTS = (0.5, 0.25, 0.25)
+POINTS_AT_RANK = np.array([np.nan, 1, 0.5, 0.25, 0])
+
+# The correlation between a pair's two terms: an easy pair tends to be a good example.
+ROLE_CORRELATION = 0.4
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Standard normal terms, with a row per replicate and a column per pair."""
+
+    as_question: np.ndarray
+    as_example: np.ndarray
+
+    @classmethod
+    def draw(cls, random, replicates, pairs):
+        as_question = random.normal(size=(replicates, pairs))
+        return cls(as_question, correlated(random, as_question, ROLE_CORRELATION))
+
+    def redrawn(self, random, correlation):
+        """The same pairs in another model, seed or arm."""
+        fresh = Pairs.draw(random, *self.as_question.shape)
+        rest = np.sqrt(1 - correlation**2)
+        return Pairs(
+            correlation * self.as_question + rest * fresh.as_question,
+            correlation * self.as_example + rest * fresh.as_example,
+        )
+
+
+@dataclass(frozen=True)
+class Model:
+    """Earns `mean` points per question, on average over all the pairs that could be drawn."""
+
+    mean: float
+    question_sd: float = 2.1
+    example_sd: float = 0.6
+    noise_sd: float = 1.0
+
+    @cached_property
+    def ease(self):
+        """The mean strength."""
+        sd = np.linalg.norm([self.question_sd, self.example_sd, self.noise_sd])
+        return optimize.brentq(lambda ease: expected_points(ease, sd) - self.mean, -50, 50)
+
+    def ranks(self, random, pairs, asked=None):
+        """By replicate, pair asked and example. Only the first `asked` pairs are asked.
+
+        Rank 4 stands for all that earn nothing.
+        """
+        of_question = self.ease + self.question_sd * pairs.as_question[:, :asked, None]
+        of_example = self.example_sd * pairs.as_example[:, None, :]
+        strength = of_question.astype(np.float32) + of_example.astype(np.float32)
+        strength += self.noise_sd * random.standard_normal(strength.shape, np.float32)
+        return 1 + sum((strength < cut).view(np.int8) for cut in CUTS)
+
+
+def correlated(random, normal, correlation):
+    return correlation * normal + np.sqrt(1 - correlation**2) * random.normal(size=normal.shape)
+
+
+def expected_points(strength, sd):
+    """The mean points of questions whose strength is normal, with this mean and SD."""
+    return sum(
+        points * special.ndtr((strength - cut) / sd)
+        for cut, points in zip(CUTS, ADDED_POINTS, strict=True)
+    )
