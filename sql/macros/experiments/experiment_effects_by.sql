@@ -3,7 +3,7 @@ CREATE OR REPLACE MACRO experiment_effects_by(chosen_method) AS TABLE
 WITH contrast_questions AS MATERIALIZED (
     SELECT
         struct_pack(step_id, arm, against, is_decisive) AS grouping_key,
-        seed, example_pair_id, asked_pair_id, arm_points, against_points
+        seed, example_pair_id, asked_pair_id, arm_points, against_points, toss_variance
     FROM compared_questions(chosen_method)
 ),
 

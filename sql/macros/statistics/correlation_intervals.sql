@@ -40,7 +40,7 @@ margins AS (
             WHEN is_ranked THEN spearman_margin(correlation, pairs - covariates)
             ELSE pearson_margin(pairs, covariates)
         END AS by_fisher,
-        jackknife_margin(fisher_z(correlation_of_others)) AS by_jackknife,
+        z_critical() * jackknife_error(fisher_z(correlation_of_others)) AS by_jackknife,
         CASE
             WHEN by_fisher IS NOT NULL AND by_jackknife IS NOT NULL
                 THEN greatest(by_fisher, by_jackknife)

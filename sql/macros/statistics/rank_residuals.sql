@@ -1,5 +1,6 @@
 -- The rows that `correlation_intervals` needs for a partial correlation of ranks. Takes the name of
--- a table with the columns grouping_key, unit_id, x, y, first_control and second_control, none NULL.
+-- a table with the columns grouping_key, unit_id, x, y, first_control and second_control. None
+-- may be NULL.
 -- The ranks of x and y are regressed on the ranks of the controls and on their squares. Without the
 -- squares, x and y would correlate merely because both follow a control along a curve.
 CREATE OR REPLACE MACRO rank_residuals(controlled) AS TABLE

@@ -3,7 +3,7 @@
 -- the variance too, so the margin m solves m^2 = z^2 (1 - m / room) (variance + m room / units).
 -- For units that score 0 or 1, this is Wilson's interval.
 CREATE OR REPLACE MACRO wilson_margin(room, variance, units) AS
--- A macro has no variables. The list of one element only serves to name the terms of a m^2 - b m - c.
+-- A macro has no variables. The list only serves to name the terms of a m^2 - b m - c = 0.
 list_transform(
     [
         {

@@ -29,7 +29,9 @@ question_gaps AS (
 ),
 
 levels AS (
-    SELECT grouping_key, avg(level) AS level FROM question_gaps GROUP BY grouping_key
+    SELECT grouping_key, avg(level) AS level
+    FROM question_gaps
+    GROUP BY grouping_key
 ),
 
 means AS (

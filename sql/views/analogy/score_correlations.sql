@@ -40,7 +40,9 @@ given_frequency AS MATERIALIZED (
         scored.answer_occurrences AS second_control
     FROM scored
     CROSS JOIN (
-        VALUES ('intersection given frequency', TRUE), ('intersection given frequency, top 30', FALSE)
+        VALUES
+            ('intersection given frequency', TRUE),
+            ('intersection given frequency, top 30', FALSE)
     ) AS listed (predictor, takes_all_pairs)
     WHERE listed.takes_all_pairs OR scored.is_top_30
 ),

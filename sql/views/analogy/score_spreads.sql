@@ -27,7 +27,15 @@ wholes AS (
     GROUP BY model, method, pair_set, is_asked
 ),
 
--- One row per role and question that earns points. The partner is the question's other pair.
+-- The cells of the matrix that are not 0. A file may ask one question twice.
+cells AS (
+    SELECT model, method, asked_pair_id, example_pair_id, sum(points_for(rank)) AS points
+    FROM analogy_ranks
+    WHERE points_for(rank) > 0
+    GROUP BY model, method, asked_pair_id, example_pair_id
+),
+
+-- One row per cell and role. The partner is the cell's other pair.
 earnings AS (
     SELECT
         model,
@@ -35,9 +43,8 @@ earnings AS (
         unnest([TRUE, FALSE]) AS is_asked,
         unnest([asked_pair_id, example_pair_id]) AS pair_id,
         unnest([example_pair_id, asked_pair_id]) AS partner_id,
-        points_for(rank) AS points
-    FROM analogy_ranks
-    WHERE points > 0
+        points
+    FROM cells
 ),
 
 -- What the other pairs' sums, and their squares, lose when a pair is left out.

@@ -12,7 +12,7 @@ CREATE OR REPLACE VIEW pair_effects AS
 WITH pair_questions AS (
     SELECT
         struct_pack(step_id, arm, against, is_decisive, asked_pair_id) AS grouping_key,
-        seed, arm_points, against_points
+        seed, arm_points, against_points, toss_variance
     FROM compared_questions(paper_method())
 ),
 
