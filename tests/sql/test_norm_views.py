@@ -51,16 +51,6 @@ def test_counts_and_the_gold_standard(demo, pairs):
     )
 
 
-def without_each_stimulus(rows, figure):
-    return np.array(
-        [figure(rows.filter(pl.col("stimulus") != each)) for each in rows["stimulus"].unique()]
-    )
-
-
-def margin(estimates):
-    return stats.t.ppf(0.975, len(estimates) - 1) * np.sqrt((len(estimates) - 1) * estimates.var())
-
-
 def pearson(rows):
     return np.corrcoef(rows["x"], rows["y"])[0, 1]
 
@@ -75,26 +65,29 @@ def test_correlations_are_scipys(demo, pairs):
     assert row["pearson_reweighted"] == pytest.approx(
         weighted[0, 1] / np.sqrt(weighted.diagonal().prod())
     )
-    width = margin(np.arctanh(without_each_stimulus(both, pearson)))
-    assert [row["pearson_low"], row["pearson_high"]] == pytest.approx(
-        np.tanh(np.arctanh(row["pearson"]) + np.array([-width, width])), abs=5e-4
-    )
 
 
-def test_findings_take_the_stimulus_as_the_unit(demo, pairs):
-    def gap(rows):
-        return pearson(rows.filter(SYNONYMY)) - pearson(rows.filter(relation="associativity"))
-
+def test_findings_are_oriented_and_name_their_contrast(demo, pairs):
     both = pairs.drop_nulls(["x", "y"])
     found = {
         row["test_number"]: row for row in demo.records("FROM findings WHERE relation = 'synonymy'")
     }
-    once = both.filter(SYNONYMY, x=1)
-    for test, rows, figure in ((3, both, gap), (5, once, lambda rows: rows["y"].mean() / 76)):
-        assert found[test]["estimate"] == pytest.approx(figure(rows))
-        assert found[test]["estimate_high"] == pytest.approx(
-            figure(rows) + margin(without_each_stimulus(rows, figure)), abs=1e-5
-        )
+    controls = dict(
+        pairs.filter(stratum="control").group_by("relation").agg(pl.col("y").mean() / 76).rows()
+    )
+    assert {found[test]["claim"]: found[test]["estimate"] for test in (3, 5, 6)} == pytest.approx(
+        {
+            "The weights correlate more in synonymy than in associativity": (
+                pearson(both.filter(SYNONYMY)) - pearson(both.filter(relation="associativity"))
+            ),
+            "Most reject a pair recollected once in synonymy": (
+                1 - both.filter(SYNONYMY, x=1)["y"].mean() / 76
+            ),
+            "Controls pass more often in associativity than in synonymy": (
+                controls["associativity"] - controls["synonymy"]
+            ),
+        }
+    )
     assert (found[1]["published"], found[3]["published"]) == pytest.approx((0.465, 0.171))
     scores = dict(
         demo.rows(
@@ -119,31 +112,6 @@ def test_the_two_figures_of_relevancy(demo, pairs):
     assert dict(
         demo.rows("SELECT relevancy, pairs FROM control_relevancy WHERE relation = 'synonymy'")
     ) == dict(controls.rows())
-
-
-def test_split_halves(demo):
-    found = dict(
-        demo.rows(
-            "SELECT weight_kind, reliability FROM split_half_reliability"
-            " WHERE relation = 'synonymy'"
-        )
-    )
-    is_odd = pl.col("subject").str.slice(1).cast(int) % 2 == 1
-    written = demo.query(
-        "SELECT DISTINCT subject, stimulus, target, true AS is_related FROM responses"
-        " WHERE relation = 'synonymy' AND target IS NOT NULL"
-    )
-    for kind, rows in (
-        ("recollection", written),
-        ("relevancy", demo.query("FROM judgments WHERE relation = 'synonymy'")),
-    ):
-        r = pearson(
-            rows.group_by("stimulus", "target").agg(
-                x=pl.col("is_related").filter(is_odd).sum(),
-                y=pl.col("is_related").filter(~is_odd).sum(),
-            )
-        )
-        assert found[kind] == pytest.approx(2 * r / (1 + r))
 
 
 def test_controls_come_only_from_a_stratum_column_and_one_weight_says_so(warehouse, file):

@@ -1,5 +1,6 @@
 -- Pearson's correlation of the two weights (`estimate`), and how it changes when each stimulus is
--- left out (`shift`). Takes the name of a table with the columns of `judged_pairs`.
+-- left out (`shift`) with its pairs (`size`). Takes the name of a table with the columns of
+-- `judged_pairs`.
 CREATE OR REPLACE MACRO correlation_shifts(both_weights) AS TABLE
 -- The sums that `pearson_from_sums` needs, with recollection as x and relevancy as y.
 WITH by_stimulus AS (
@@ -35,6 +36,7 @@ SELECT
     study,
     relation,
     stimulus_key,
+    n AS size,
     pearson_from_sums(all_n, all_x, all_y, all_xx, all_yy, all_xy) AS estimate,
     pearson_from_sums(all_n - n, all_x - x, all_y - y, all_xx - xx, all_yy - yy, all_xy - xy)
     - estimate AS shift

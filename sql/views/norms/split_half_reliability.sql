@@ -1,100 +1,74 @@
--- One row per study, relation and kind of weight with raw answers: how well two halves of the
--- subjects agree. The subjects of each stimulus or pair are assigned to the halves alternately.
--- pearson: The correlation of the two halves' shares, over pairs.
--- reliability: The reliability for all subjects, from `pearson` by the Spearman-Brown formula.
+-- One row per study, relation and kind of weight: how well a second panel of the same size would
+-- agree with this one. Recollection needs only counts, and relevancy needs raw judgments. Stimuli
+-- and pairs with a single subject are left out.
+-- pearson: For relevancy, the expected correlation between two halves of the judges, by the
+--     Spearman-Brown formula. NULL for recollection.
+-- reliability: For recollection, the expected cosine between the counts of the two panels. For
+--     relevancy, the expected correlation between their shares; this is Cronbach's alpha if every
+--     judge judged every pair.
 -- @result
 CREATE OR REPLACE VIEW split_half_reliability AS
-WITH named_judgments AS (
-    SELECT step_id, subject, relation, stimulus_key, target_key, avg(is_related::INTEGER) AS mean
-    FROM judgments
-    WHERE is_person(subject) AND is_related IS NOT NULL
-    GROUP BY step_id, subject, relation, stimulus_key, target_key
+WITH votes AS MATERIALIZED (
+    SELECT
+        study, relation, step_id, subject,
+        count(*) OVER pair AS asked,
+        avg(acceptance) OVER pair AS share,
+        -- Squared and added up over a pair's judges, these give the sampling variance of its share.
+        (acceptance - share) / sqrt(asked * (asked - 1)) AS deviation
+    FROM counted_judgments
+    WINDOW pair AS (PARTITION BY study, relation, stimulus_key, target_key)
+    QUALIFY asked > 1
 ),
 
--- A code made from a name differs from warehouse to warehouse, so it cannot order the subjects.
--- They are ordered by a hash of their answers instead. The hash uses the answers as written, so it
--- does not depend on which spelling of a word is the main one.
-named AS (
+-- Each vote stands for 1 / asked of its pair, so these add up to sums over pairs.
+by_judge AS (
     SELECT
-        step_id,
-        subject,
-        bit_xor(DISTINCT md5_number(concat_ws(' ', relation, stimulus_key, target_key)))
-            AS answers_hash
-    FROM responses
-    WHERE is_person(subject)
-    GROUP BY step_id, subject
-    UNION ALL
-    SELECT
-        step_id,
-        subject,
-        bit_xor(md5_number(concat_ws(' ', relation, stimulus_key, target_key, mean)))
-            AS answers_hash
-    FROM named_judgments
-    GROUP BY step_id, subject
+        votes.study,
+        votes.relation,
+        sum(1 / votes.asked) AS pairs,
+        sum(votes.share / votes.asked) AS shares,
+        sum(votes.share ** 2 / votes.asked) AS squared_shares,
+        sum(votes.deviation ** 2) AS noise,
+        sum(votes.deviation) AS leniency
+    FROM votes
+    INNER JOIN judges ON votes.step_id = judges.step_id AND votes.subject = judges.subject
+    GROUP BY votes.study, votes.relation, judges.judge
 ),
 
--- `turn` numbers the subjects of a stimulus from 1. Ordering by length puts S2 before S10.
-written AS MATERIALIZED (
-    SELECT
-        own.study,
-        own.relation,
-        own.stimulus_key,
-        own.target_key,
-        dense_rank() OVER (
-            PARTITION BY own.study, own.relation, own.stimulus_key
-            ORDER BY step_id, named.answers_hash, length(subject), subject
-        ) AS turn
-    FROM counted_responses AS own
-    LEFT JOIN named USING (step_id, subject)
-),
-
-judged AS (
-    SELECT
-        own.study,
-        own.relation,
-        own.stimulus_key,
-        own.target_key,
-        own.acceptance,
-        row_number() OVER (
-            PARTITION BY own.study, own.relation, own.stimulus_key, own.target_key
-            ORDER BY step_id, named.answers_hash, length(subject), subject
-        ) AS turn
-    FROM counted_judgments AS own
-    LEFT JOIN named USING (step_id, subject)
-),
-
--- For each pair, the share of the odd-numbered and of the even-numbered subjects who wrote or
--- accepted it. A subject who left a blank counts among those asked.
-halves AS (
+-- Sums of squares over pairs. Leniency that moves all pairs alike does not lower a correlation, so
+-- it is taken out of the noise.
+by_relation AS (
     SELECT
         study,
         relation,
-        'recollection' AS weight_kind,
-        max(max(turn)) OVER (PARTITION BY study, relation, stimulus_key) AS asked,
-        count(*) FILTER (turn % 2 = 1) / ((asked + 1) // 2) AS odd,
-        count(*) FILTER (turn % 2 = 0) / nullif(asked // 2, 0) AS even
-    FROM written
-    GROUP BY study, relation, stimulus_key, target_key
-    QUALIFY target_key IS NOT NULL
-    UNION ALL
-    SELECT
-        study,
-        relation,
-        'relevancy' AS weight_kind,
-        count(*) AS asked,
-        avg(acceptance) FILTER (turn % 2 = 1) AS odd,
-        avg(acceptance) FILTER (turn % 2 = 0) AS even
-    FROM judged
-    GROUP BY study, relation, stimulus_key, target_key
+        round(sum(pairs))::BIGINT AS judged,
+        sum(noise) - sum(leniency ** 2) / judged AS of_noise,
+        CASE WHEN varies_by_sums(sum(pairs), sum(shares), sum(squared_shares)) THEN
+            sum(squared_shares) - sum(shares) ** 2 / judged
+        END AS of_shares,
+        1 - of_noise / of_shares AS reliability
+    FROM by_judge
+    GROUP BY study, relation
 )
 
 SELECT
     study,
     relation,
-    weight_kind,
+    'relevancy' AS weight_kind,
+    judged AS pairs,
+    defined(reliability / (2 - reliability)) AS pearson,
+    defined(reliability) AS reliability
+FROM by_relation
+UNION ALL
+-- Among n subjects, w (w - 1) n / (n - 1) is an unbiased estimate of the product of a pair's counts
+-- in two separate panels.
+SELECT
+    study,
+    relation,
+    'recollection' AS weight_kind,
     count(*) AS pairs,
-    defined(corr(odd, even)) AS pearson,
-    defined(2 * pearson / (1 + pearson)) AS reliability
-FROM halves
-WHERE asked > 1
-GROUP BY study, relation, weight_kind;
+    NULL AS pearson,
+    defined(sum(weight * (weight - 1) * (out_of / (out_of - 1))) / sum(weight ** 2)) AS reliability
+FROM recollection_weights
+WHERE out_of > 1 AND weight > 0
+GROUP BY study, relation;

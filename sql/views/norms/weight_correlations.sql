@@ -1,5 +1,6 @@
 -- One row per study and relation: how the two weights correlate, over the pairs that have both (the
--- paper's Table 3). The interval comes from a jackknife over stimuli, on Fisher's z scale.
+-- paper's Table 3). The interval is on Fisher's z scale. It treats the stimuli as a sample, and the
+-- judges too where there are raw judgments. It is NULL if there is only one judge.
 -- pearson_reweighted: Pearson's correlation with each pair weighted by the inverse of its chance of
 --     being judged; NULL without a design.
 -- @result
@@ -15,13 +16,41 @@ WITH paired AS MATERIALIZED (
     WHERE recollection IS NOT NULL
 ),
 
-margins AS (
+by_stimuli AS MATERIALIZED (
     SELECT
-        [study, relation] AS grouping_key,
+        study,
+        relation,
+        row_number() OVER (ORDER BY study, relation) AS term,
         count(*) AS stimuli,
-        on_fisher_scale(jackknife_margin(shift), max(estimate)) AS margin
+        effective_count(size) AS effective_stimuli,
+        max(estimate) AS pearson,
+        least_pearson_margin(pearson, sum(size)) AS least_margin,
+        jackknife_error(shift) AS stimulus_error
     FROM correlation_shifts('paired')
     GROUP BY study, relation
+),
+
+numbered_influences AS (
+    SELECT pairs.*, by_stimuli.term
+    FROM pair_influences('paired') AS pairs
+    INNER JOIN by_stimuli ON pairs.study = by_stimuli.study AND pairs.relation = by_stimuli.relation
+    WHERE pairs.figure = 'pearson'
+),
+
+shifts_of_judges AS MATERIALIZED (
+    SELECT *, term AS contrast FROM judge_shifts('numbered_influences')
+),
+
+margins AS (
+    SELECT
+        [own.study, own.relation] AS grouping_key,
+        own.stimuli,
+        CASE WHEN by_judges.contrast IS NULL THEN 0 ELSE by_judges.margin END AS judge_margin,
+        crossed_margin(own.stimulus_error, own.effective_stimuli, own.least_margin, judge_margin)
+            AS plain_margin,
+        on_fisher_scale(plain_margin, own.pearson) AS margin
+    FROM by_stimuli AS own
+    LEFT JOIN judge_margins('shifts_of_judges') AS by_judges ON own.term = by_judges.contrast
 ),
 
 reweighted AS (

@@ -96,8 +96,8 @@ def test_codes_do_not_change_a_statistic(lab, file):
     for number, order in enumerate([people, dict(reversed(people.items()))] * 2):
         file(table(order))
         lab(f"load recollection data.csv --study s{number} --relation r")
-        found |= {*lab.rows("SELECT round(pearson, 9) FROM split_half_reliability")}
-    assert len(found) == 1
+        found |= {*lab.rows("SELECT round(reliability, 9) FROM split_half_reliability")}
+    assert len(found) == 1 and found != {(None,)}
 
 
 def test_an_exclusion_follows_the_answers_when_ids_are_only_row_numbers(lab, file):

@@ -128,7 +128,7 @@ def test_a_control_that_is_another_spelling_of_a_recollected_pair_is_no_control(
     assert study.rows("SELECT relevancy, pairs FROM control_relevancy") == [(0, 1)]
 
 
-def test_the_draw_and_the_halves_do_not_depend_on_which_spelling_is_the_word(study):
+def test_the_draw_and_the_reliability_do_not_depend_on_which_spelling_is_the_word(study):
     cues = ["a", "z", *"bcdefg"]
     study.add(
         "name,cue,response\n"
@@ -143,8 +143,8 @@ def test_the_draw_and_the_halves_do_not_depend_on_which_spelling_is_the_word(stu
         study.spell(rule, "--replace")
         study(f"sheets relevancy --study s --to {number}.csv --subjects 1 --once 5 --controls 5")
         pairs = study.rows("SELECT stimulus || target, stratum FROM sampled_pairs")
-        halves = study.rows("SELECT round(pearson, 9) FROM split_half_reliability")
-        results.append((sorted((pair.replace("z", "a"), why) for pair, why in pairs), halves))
+        agreement = study.rows("SELECT round(reliability, 9) FROM split_half_reliability")
+        results.append((sorted((pair.replace("z", "a"), why) for pair, why in pairs), agreement))
         study("drop design s")
     assert results[0] == results[1]
     assert sum(why == "control" for _, why in results[0][0]) == 5
