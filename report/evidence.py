@@ -56,7 +56,7 @@ def contexts(warehouse: Warehouse, chosen: str) -> Iterator[tuple[int, Context]]
     """The leading contexts of the pairs in the query's table `chosen`, each with its pair's id."""
     for row in warehouse.records(
         f"{chosen} FROM compared_contexts('chosen', most := {SHOWN})"
-        " JOIN chosen USING (word, answer) ORDER BY side, rank"
+        " JOIN (SELECT pair_id, word, answer FROM chosen) USING (word, answer) ORDER BY side, rank"
     ):
         context = Context(
             row["side"],
@@ -133,7 +133,7 @@ def _untested(warehouse: Warehouse, run: Run, experiments: set[str]) -> str:
 
 def _ambiguity(pair: Record) -> list[str]:
     word, answer, share, rival = (
-        pair[name] for name in ("word", "answer", "answer_share", "answer_rival")
+        pair[name] for name in ("word", "answer", "own_share", "answer_rival")
     )
     if rival and share is None:
         return [f"{answer} may also be a form of {rival}, and MeCab cannot tell them apart."]

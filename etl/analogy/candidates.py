@@ -15,7 +15,7 @@ class Candidate:
 
     word: str
     answer: str | None
-    answer_share: float | None = None
+    own_share: float | None = None
     rival: str | None = None
 
 
@@ -56,9 +56,9 @@ def _with_potential_rival(candidate: Candidate, lemmas: Mapping[str, str]) -> Ca
     plain = conjugation.verb_with_potential(candidate.word)
     is_another_verb = plain in lemmas and lemmas[plain] != lemmas.get(candidate.word)
     if candidate.answer and is_another_verb:
-        return replace(candidate, answer_share=None, rival=plain)
+        return replace(candidate, own_share=None, rival=plain)
     return candidate
 
 
 def _own_uses(candidate: Candidate, counts: Mapping[str, int]) -> int:
-    return round(counts[candidate.answer or ""] * (candidate.answer_share or 1))
+    return round(counts[candidate.answer or ""] * (candidate.own_share or 1))

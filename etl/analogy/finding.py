@@ -15,7 +15,7 @@ from kotokura.warehouse.errors import counted
 from kotokura.warehouse.steps import CORPUS
 
 # An answer that is mostly another word would make a wrong pair.
-_LEAST_ANSWER_SHARE = 0.5
+_LEAST_OWN_SHARE = 0.5
 
 
 def find_pairs(
@@ -57,7 +57,7 @@ def _find(
         [(each.word, [each.answer or ""]) for each in pairs],
         origin="corpus",
         description=rule["description"],
-        analyses={each.word: (each.answer_share, each.rival) for each in pairs},
+        analyses={each.word: (each.own_share, each.rival) for each in pairs},
     )
     store_pair_set(warehouse, step_id, pair_set)
     if passed_over:
@@ -104,8 +104,8 @@ def _flaw(candidate: Candidate, counts: Mapping[str, int], min_count: int) -> st
     rarer = min(candidate.answer, candidate.word, key=lambda each: counts.get(each, 0))
     if counts.get(rarer, 0) < min_count:
         return f"{rarer} occurs fewer than {min_count} times"
-    share = candidate.answer_share
-    if share is not None and share < _LEAST_ANSWER_SHARE:
+    share = candidate.own_share
+    if share is not None and share < _LEAST_OWN_SHARE:
         return f"only {share:.0%} of the uses of {candidate.answer} are this form of it"
     return None
 

@@ -16,7 +16,7 @@ class PairSet:
 
     A question is two indexes into `pairs`: the example, then the pair that is asked. If
     `questions` is None, every pair is the example for every other pair. For a set found in
-    the corpus, `analyses` has each word's `answer_share` and `answer_rival`, as in `word_pairs`.
+    the corpus, `analyses` has each word's `own_share` and `answer_rival`, as in `word_pairs`.
     """
 
     name: str
@@ -84,7 +84,7 @@ def _store_pairs(warehouse: Warehouse, step_id: int, pair_set: PairSet, first_pa
     for pair_id, (word, answers) in enumerate(pair_set.pairs, first_pair_id):
         share, rival = pair_set.analyses.get(word, (None, None))
         pair = {"pair_id": pair_id, "pair_set": pair_set.name, "word": word, "answer": answers[0]}
-        pairs.append(pair | {"answer_share": share, "answer_rival": rival})
+        pairs.append(pair | {"own_share": share, "answer_rival": rival})
         accepted += [{"pair_id": pair_id, "answer": answer} for answer in answers]
     warehouse.insert("word_pairs", step_id, pa.Table.from_pylist(pairs))
     warehouse.insert("accepted_answers", step_id, pa.Table.from_pylist(accepted))

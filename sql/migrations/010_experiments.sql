@@ -59,5 +59,5 @@ CREATE TABLE experiment_contexts (
 );
 
 ALTER TABLE analogy_ranks ADD COLUMN honest_rank INTEGER;
-ALTER TABLE word_pairs ADD COLUMN answer_share DOUBLE;
+ALTER TABLE word_pairs ADD COLUMN own_share DOUBLE;
 ALTER TABLE word_pairs ADD COLUMN answer_rival VARCHAR;

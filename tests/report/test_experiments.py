@@ -76,6 +76,14 @@ def test_explain_takes_any_word_and_any_two(demo):
     assert kotokura.explain(demo, "書いた", "書く").pair_set == "past"
 
 
+def test_explain_gives_each_contexts_share_of_its_word(demo):
+    explanation = kotokura.explain(demo, "待つ")
+    totals = [each.occurrences for each in explanation.frequencies]
+    for each in explanation.contexts:
+        counts = [each.word_occurrences, each.answer_occurrences]
+        assert [each.word_share, each.answer_share] == pytest.approx(np.divide(counts, totals))
+
+
 def test_explain_says_that_a_word_was_passed_over(warehouse, file):
     text = "雨が続く。雨が続いた。" * 6 + "雨が続かない。"
     kotokura.load_corpus(warehouse, file(text, "a.txt"))

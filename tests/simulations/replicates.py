@@ -73,6 +73,7 @@ def question_columns(ranks):
 def store_pairs(connection, replicates, pairs):
     """A pair set for each replicate, named by its number."""
     connection.execute(
-        "INSERT INTO word_pairs SELECT 0, id, id // ?, id, id FROM range(?) AS ids (id)",
+        "INSERT INTO word_pairs (step_id, pair_id, pair_set, word, answer)"
+        " SELECT 0, id, id // ?, id, id FROM range(?) AS ids (id)",
         [pairs, replicates * pairs],
     )

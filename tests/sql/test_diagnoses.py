@@ -10,16 +10,11 @@ from tests.samples import add_model, add_pairs
 
 FLAGS = "has_answer_variant, has_word_variant, is_rare, has_other_contexts"
 PAIRS = [("ある", "ない"), ("わかる", "わからない"), ("書く", "書かない"), ("x", "y")]
-# Each pair has a dimension, and the last one is negation. 無い and 分かる stand where an answer should.
-VECTORS = {
-    "ある": [1, 0, 0, 0], "ない": [1, 0, 0, 3], "無い": [1, 0, 0, 1],
-    "わかる": [0, 1, 0, 0], "わからない": [0, -1, 0, 1], "分かる": [0, 1, 0, 1],
-    "書く": [0, 0, 1, 0], "書かない": [0, 0, 1, 1],
-}  # fmt: skip
+WORDS = ["ある", "ない", "無い", "わかる", "わからない", "分かる", "書く", "書かない"]
 
 
 def ask(warehouse, seed=None):
-    add_model(warehouse, "m", list(VECTORS), list(VECTORS.values()), seed=seed)
+    add_model(warehouse, "m", WORDS, np.eye(8), seed=seed)
     add_pairs(warehouse, "p", PAIRS)
     kotokura.run_analogies(warehouse, pair_set="p")
     # Whatever the example, these words win.

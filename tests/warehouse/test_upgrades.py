@@ -21,12 +21,13 @@ RESULTS = [
     "SELECT study, stimulus, target, weight, out_of FROM recollections ORDER BY ALL",
     "FROM relevancies ORDER BY ALL",
     "FROM sampled_pairs ORDER BY ALL",
-    "SELECT model, pair_set, method, mean_points FROM analogy_scores ORDER BY ALL",
+    "SELECT model, pair_set, method, mean_points FROM analogy_scores"
+    " WHERE method <> 'placebo' ORDER BY ALL",
     "SELECT study, retriever, stimuli FROM retrieval_scores ORDER BY ALL",
 ]
 LOAD = "load recollection --study s --relation r"
 # The commands whose rules have changed since.
-OLDER = ("build", "load", "run retrieval")
+OLDER = ("build", "load", "run")
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name.removesuffix(".duckdb.xz"))
@@ -82,24 +83,38 @@ def test_it_can_be_read_before_any_upgrade(released):
     for line in ("report", "explain 食べる", "export --to out", "export --to page.html"):
         released(line)
     assert "kotokura upgrade" in released("status")
+    findings = released("report findings --format csv")
+    assert "The offset adds to" in findings and "not supported" not in findings
     assert released.path.read_bytes() == before
+    released("upgrade")
+    assert released("report findings --format csv") == findings
+    assert "kotokura run analogies" in released("status")
+
+
+def test_reading_it_hides_no_table_of_the_users(released):
+    released.rows("CREATE TABLE experiments AS SELECT 'mine' AS note")
+    assert "mine" in released("sql 'FROM experiments'")
+    for line in ("report", "explain 食べる", "export --to page.html"):
+        assert "upgrade" in released(line, fails=True)
+    assert "Rename yours" in released("upgrade", fails=True)
 
 
 def test_every_command_that_made_it_reuses_its_step(released):
     before = every_row(released.path)
     for command in COMMANDS:
         printed = released(command)
-        assert "Reused" in printed and "Stored" not in printed, command
+        stored = [line for line in printed.splitlines() if line.startswith("Stored")]
+        assert "Reused" in printed and all("/placebo" in line for line in stored), command
         assert ("older rules" in printed) == command.startswith(OLDER), command
     after = every_row(released.path)
-    assert {key: after[key] for key in before} == before
+    assert {key: after[key][: len(before[key])] for key in before} == before
     assert "Made by older rules" in released("status")
 
 
 def test_replace_computes_older_steps_again_and_keeps_exclusions(released):
     results = [released.rows(query) for query in RESULTS]
     for command in COMMANDS:
-        if command.startswith((*OLDER, "run analogies")):
+        if command.startswith(OLDER):
             printed = released(f"{command.replace(' --append', '')} --replace")
             assert "Stored" in printed, command
     assert "older rules" not in released("status")

@@ -83,7 +83,7 @@ def test_a_pair_says_how_much_of_its_answer_is_its_own(warehouse, file):
     )
     pipeline.load_corpus(warehouse, Corpus([file(text, "a.txt")]))
     assert warehouse.rows(
-        "SELECT word, answer, answer_share, answer_rival FROM word_pairs ORDER BY word"
+        "SELECT word, answer, own_share, answer_rival FROM word_pairs ORDER BY word"
     ) == [
         ("書く", "書かない", 1, None),
         ("行う", "行った", 0.6, "行く"),
