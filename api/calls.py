@@ -5,16 +5,14 @@ import warnings
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import wraps
-from typing import ParamSpec, TypeVar
 
 from kotokura.report.results import Result
 from kotokura.warehouse import KotokuraWarning, advice, arguments, failures
 
-Parameters = ParamSpec("Parameters")
-Returned = TypeVar("Returned")
 
-
-def public(function: Callable[Parameters, Returned]) -> Callable[Parameters, Returned]:
+def public[**Parameters, Returned](
+    function: Callable[Parameters, Returned],
+) -> Callable[Parameters, Returned]:
     """Check each argument against its annotation, and give DuckDB's failures a clear message."""
     signature = inspect.signature(function)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.warehouse import KotokuraError
@@ -18,8 +18,6 @@ Label = str | int | bool
 Labels = Label | Iterable[Label]
 # `{"task": "main"}`, or "task=main" as at the command line.
 Assignments = Mapping[str, Labels] | Names
-
-Settings = TypeVar("Settings")
 
 
 def as_path(path: StrPath) -> Path:
@@ -97,6 +95,6 @@ def table_settings(
     return TableSettings(tuple(columns), header, sheet, encoding)
 
 
-def settings_from(kind: type[Settings], arguments: Mapping[str, Any]) -> Settings:
+def settings_from[Settings](kind: type[Settings], arguments: Mapping[str, Any]) -> Settings:
     """Fill a dataclass with the arguments that have the names of its fields."""
     return kind(**{field.name: arguments[field.name] for field in fields(kind)})  # type: ignore[arg-type]

@@ -5,12 +5,13 @@ It needs the public corpora and norms (KOTOKURA_DATA), an idle machine, and abou
 
 import sys
 
-from benchmarks import negation, norms, reading, scale, vectors
+from benchmarks import experiments, negation, norms, reading, scale, vectors
 from benchmarks.timing import WORK
 
 GROUPS = {
     "build": negation.build,
     "trainers": negation.trainers,
+    "experiments": experiments.experiments,
     "corpora": negation.corpora,
     "vectors": vectors.imported,
     "million": vectors.a_million,

@@ -14,9 +14,6 @@ import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 # One process has one user, and its threads must agree on who that is.
 _is_command_line = False
@@ -55,7 +52,9 @@ def audience(*, is_command_line: bool) -> Iterator[None]:
         _is_command_line = before
 
 
-def call_for(is_command_line: bool, function: Callable[..., Result], *arguments: object) -> Result:
+def call_for[Result](
+    is_command_line: bool, function: Callable[..., Result], *arguments: object
+) -> Result:
     """Lets a worker process word its messages as its parent does."""
     with audience(is_command_line=is_command_line):
         return function(*arguments)

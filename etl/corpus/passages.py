@@ -3,12 +3,10 @@
 import io
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError
-
-T = TypeVar("T")
 
 # A long document is cut into blocks of about this many characters, to keep all cores busy.
 BLOCK = 100_000
@@ -67,7 +65,7 @@ def _is_latin(character: str) -> bool:
     return character.isascii() and character.isalpha()
 
 
-def first_few(items: Iterator[T], size: Callable[[T], int], most: int | None = None) -> list[T]:
+def first_few[T](items: Iterator[T], size: Callable[[T], int], most: int | None = None) -> list[T]:
     """Consumes and returns the first rows or records, as a sample to detect their format from."""
     taken = []
     total_size = 0

@@ -2,28 +2,28 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba import extending
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that loops vectorize. NaN and infinity keep their meaning.
 _MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiled once per machine, and run without the GIL so that threads use all cores."""
     return _compiled(function, fastmath=_MATH)
 
 
-def exact_kernel(function: Function) -> Function:
+def exact_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A kernel that reorders no sums. In a ranking, equal vectors must get equal scores."""
     return _compiled(function, fastmath=False)
 
 
-def _compiled(function: Function, *, fastmath: set[str] | bool) -> Function:
+def _compiled[Function: Callable[..., Any]](
+    function: Function, *, fastmath: set[str] | bool
+) -> Function:
     jit = partial(numba.njit, nogil=True, fastmath=fastmath, error_model="numpy")
     try:
         return cast(Function, jit(cache=True)(function))

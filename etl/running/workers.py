@@ -10,12 +10,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
 
 from kotokura.warehouse import KotokuraError, advice
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
@@ -27,7 +23,7 @@ _ENVIRONMENT = {
 _LONG_CALL = 2
 
 
-def parallel_map(
+def parallel_map[Task, Result](
     function: Callable[[Task], Result],
     tasks: Iterable[Task],
     *,
@@ -58,7 +54,7 @@ def parallel_map(
             ) from error
 
 
-def call_capped(function: Callable[..., Result], *arguments: object, memory: int) -> Result:
+def call_capped[Result](function: Callable[..., Result], *arguments: object, memory: int) -> Result:
     """Call native code in a worker. Raises `MemoryError` if it aborts or exceeds `memory`.
 
     `memory` is in bytes. The function must release the GIL, so that its worker can watch itself.
@@ -87,7 +83,7 @@ def call_capped(function: Callable[..., Result], *arguments: object, memory: int
             pool.shutdown()
 
 
-def _for_same_user(function: Callable[..., Result]) -> Callable[..., Result]:
+def _for_same_user[Result](function: Callable[..., Result]) -> Callable[..., Result]:
     """A worker's errors must name options as this process does."""
     return partial(advice.call_for, advice.is_command_line(), function)
 
@@ -98,7 +94,7 @@ def _start_quietly(parent: int) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
-def _watched(memory: int, function: Callable[..., Result], *arguments: object) -> Result:
+def _watched[Result](memory: int, function: Callable[..., Result], *arguments: object) -> Result:
     """Ends the process if the call uses more than `memory` bytes.
 
     A thread watches it, because macOS and Windows offer no such limit.

@@ -61,7 +61,7 @@ class Relation:
 
 @dataclass(frozen=True)
 class Judged:
-    """`stimulus` and `recollection` have a row per pair. The others also have a column per judge."""
+    """`stimulus` and `recollection` have a row per pair. The others add a column per judge."""
 
     stimulus: np.ndarray
     recollection: np.ndarray
