@@ -64,8 +64,8 @@ def _raised(flag: str, row: Record) -> str:
         count, rarer = min((row["answer_occurrences"], answer), (row["word_occurrences"], word))
         return f"Rare: {rarer} occurs only {counted(count, 'time')}."
     return (
-        f"Used in other contexts: {word} and {answer} share only {_share(row)} as much context as"
-        " two samples of one word do."
+        f"Used in other contexts: {word} and {answer} share only {row['share_of_ceiling']:.0%} as"
+        " much context as two samples of one word do."
     )
 
 

@@ -111,8 +111,7 @@ def _sentences(row: Record, results: list[measured.Measured], untested: str) -> 
         return
     yield "The rest of the evidence is only an association." if results else untested
     yield from diagnoses.evidence(row, {each["flag"]: each for each in row["outcomes"] or []})
-    if not row["has_other_contexts"]:
-        yield from diagnoses.matched_contexts(row)
+    yield from diagnoses.matched_contexts(row)
 
 
 def _untested(warehouse: Warehouse, run: Run, experiments: set[str]) -> str:

@@ -63,10 +63,9 @@ class Finding:
 
 
 def read_findings(warehouse: Warehouse, filters: Filters) -> list[Finding]:
-    return [
-        Finding(**{field.name: row[field.name] for field in fields(Finding)})
-        for row in sharing.records(warehouse, "findings", filters)
-    ]
+    columns = ", ".join(field.name for field in fields(Finding))
+    rows = sharing.shared(warehouse, "findings", filters).project(columns)
+    return [Finding(*row) for row in rows.fetchall()]
 
 
 def as_table(found: list[Finding]) -> Table:

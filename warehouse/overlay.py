@@ -11,6 +11,7 @@ from kotokura.warehouse.quoting import identifier
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+_FIRST_RELEASED = 6
 _NEW_TABLE = re.compile(r"^CREATE (TABLE \w+ \(.*?\));", re.M | re.S)
 _NEW_COLUMN = re.compile(r"^ALTER TABLE (\w+) ADD COLUMN (\w+) (\w+)(?: DEFAULT (\w+))?;", re.M)
 
@@ -21,7 +22,7 @@ def overlay(connection: DuckDBPyConnection, version: int) -> None:
     It does nothing if that would hide something of the user's. Upgrading then names the clash.
     """
     pending = "\n".join(definitions.migrations()[version:])
-    if not pending or _would_hide_users_own(connection, version):
+    if version < _FIRST_RELEASED or not pending or _would_hide_users_own(connection, version):
         return
     [(database,)] = connection.execute("SELECT current_database()").fetchall()
     statements = [f"CREATE TEMP {table}" for table in _NEW_TABLE.findall(pending)]

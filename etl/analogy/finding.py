@@ -29,7 +29,16 @@ def find_pairs(
         " QUALIFY bool_or(list_contains(?, pos)) OVER (PARTITION BY word)",
         [[rule["pos"] for rule in inflections.values()]],
     )
-    counts = dict(warehouse.rows("SELECT DISTINCT word, word_occurrences FROM inflected_forms"))
+    irregular = [
+        each for rule in inflections.values() for each in rule.get("irregular", {}).values()
+    ]
+    counts = dict(
+        warehouse.rows(
+            "SELECT word, occurrences FROM words"
+            " WHERE word IN (SELECT word FROM inflected_forms UNION ALL SELECT unnest(?))",
+            [irregular],
+        )
+    )
     outcomes = [
         warehouse.run(
             Step("pair-set", name, (), settings, (CORPUS,), rules.computing("pair-set", name)),

@@ -135,7 +135,7 @@ def _by_cosine(
             adding = [pool.submit(add, *share, positions, block) for share in shares]
             for future in adding:
                 future.result()
-            report(positions.max(initial=0))
+            report(int(positions.max(initial=0)))
         lists = list(pool.map(Shortlist.lists, [shortlist for shortlist, _ in shares]))
     found, scores = (pa.chunked_array(column) for column in zip(*lists, strict=True))
     return groups.merged(stimuli, (found, scores))

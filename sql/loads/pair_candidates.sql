@@ -2,7 +2,10 @@
 -- first. `forms` are its words with one of the lists of `auxiliaries`, commonest first. For each,
 -- `rival` is the other dictionary form that MeCab most often gives it.
 WITH bare AS (
-    SELECT word, sum(occurrences) AS uses, first(lemma ORDER BY occurrences DESC, lemma ASC) AS lemma
+    SELECT
+        word,
+        sum(occurrences) AS uses,
+        first(lemma ORDER BY occurrences DESC, lemma ASC) AS lemma
     FROM inflected_forms
     WHERE pos = $pos AND word = dictionary_form AND auxiliaries = []
     GROUP BY word

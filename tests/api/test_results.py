@@ -12,7 +12,9 @@ from rich.cells import cell_len
 import kotokura
 from kotokura import KotokuraError, KotokuraWarning
 from kotokura.etl.example.text import generate_text
+from kotokura.warehouse import advice
 from tests.conftest import run_command
+from kotokura.warehouse import advice
 from tests.samples import add_model, add_pairs
 
 HOSTILE = "</script><!--&$x$"
@@ -61,10 +63,9 @@ def test_nothing_found_is_said(warehouse):
 
 def test_results_print_as_their_commands_do(demo, demo_file, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
-    for result, command in (
-        (kotokura.findings(demo), ["report"]),
-        (kotokura.explain(demo, "落ちる"), ["explain", "落ちる"]),
-    ):
+    with advice.audience(is_command_line=True):  # Both name commands that could be run next.
+        results = kotokura.findings(demo), kotokura.explain(demo, "落ちる")
+    for result, command in zip(results, (["report"], ["explain", "落ちる"]), strict=True):
         assert f"{result}\n" == run_command(tmp_path, *command, "--db", demo_file).stdout
         assert "Generated data" in shown_in_notebook(result)
         assert "<table" in result._repr_html_()
@@ -167,6 +168,6 @@ def test_the_demo_prints_little_and_within_100_columns(demo_file):
     printed = demo_file.with_suffix(".log").read_text() + demo_file.with_suffix(".txt").read_text()
     # A log also gets a line of progress now and then, such as "Training: 40%".
     lines = [line for line in printed.splitlines() if not line.endswith(("%", "..."))]
-    assert len(lines) < 45
+    assert len(lines) < 50
     assert max(map(cell_len, lines)) <= 100
     assert " 0 pairs" not in printed

@@ -74,6 +74,7 @@ class Simulation:
 def empty_warehouse():
     """A connection to the package's tables, views and macros, in memory."""
     connection = duckdb.connect()
+    connection.execute("SET enable_progress_bar = false")
     for migration in definitions.migrations():
         connection.execute(migration)
     for definition in definitions.views_and_macros():

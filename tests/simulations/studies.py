@@ -78,7 +78,7 @@ def equal_retrieval(mean, often, seldom):
 JUDGMENT_NULLS = {
     1: (ONE_RELATION, moderate_correlation, (0.2, 0.5, 0.7)),
     2: (ONE_RELATION, no_correlation, (0.2, 0.5, 0.7)),
-    3: (TWO_RELATIONS, equal_correlations, (0.1, 0.3, 0.45)),
+    3: (TWO_RELATIONS, equal_correlations, (0.1, 0.25, 0.38)),  # Four judges allow little more.
     4: (ONE_RELATION, partial(half_accept, "associativity"), (0.15, 0.5, 1)),
     5: (ONE_RELATION, partial(half_accept, "synonymy"), (0.15, 0.5, 1)),
     6: (TWO_RELATIONS, equal_controls, (0.03, 0.15, 0.4)),

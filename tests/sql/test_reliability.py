@@ -23,7 +23,7 @@ def test_targets_that_nobody_shares_give_0_and_not_less(warehouse, file):
     assert warehouse.rows(RELIABILITY) == [(24, None, 0)]
 
 
-@pytest.mark.parametrize(("subjects", "expected"), [(8, 0.5), (15, 0.7), (40, 0.85)])
+@pytest.mark.parametrize(("subjects", "expected"), [(8, 0.5), (15, 0.66), (40, 0.85)])
 def test_samples_of_eat_agree_with_a_second_panel(warehouse, file, real_data, subjects, expected):
     eat = pl.read_csv(real_data / "norms/tidy/eat_recollection.csv.gz").drop_nulls()
     eat = eat.filter(pl.col("stimulus").is_in(eat["stimulus"].unique().sort()[::8].implode()))

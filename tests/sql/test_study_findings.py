@@ -19,10 +19,10 @@ NAMES = [f"Judge {letter}" for letter in "abcdefghij"]
 INTERVAL = "estimate, estimate_low, estimate_high, verdict"
 
 
-def judgments(seed, level=0.0, slope=0.1):
+def judgments(seed, level=0.0, slopes=(0, 0.1)):
     """By stimulus, target and judge. Judges differ in leniency, and in what they make of counts."""
     random = np.random.default_rng(seed)
-    by_judge = np.linspace(-1.5, 1.5, JUDGES) + WRITTEN[..., None] * np.linspace(0, slope, JUDGES)
+    by_judge = np.linspace(-1.5, 1.5, JUDGES) + WRITTEN[..., None] * np.linspace(*slopes, JUDGES)
     by_stimulus = random.normal(0, 0.3, (STIMULI, 1, 1))
     return level + by_judge + by_stimulus + random.normal(size=by_judge.shape) > 0
 
@@ -116,7 +116,7 @@ def pearson_margin(correlations, without, cells, judge_df):
 
 
 def test_a_correlation_has_one_interval_that_allows_for_judges(warehouse, load):
-    accepts = judgments(2, level=-1.5, slope=0.4)
+    accepts = judgments(2, level=-0.5, slopes=(0.7, -0.4))
     load.raw({"synonymy": accepts})
     r, without, cells = pearson_parts(accepts)
     margin = pearson_margin([r], without, cells, judge_df=6) / (1 - r**2)
@@ -138,7 +138,7 @@ def test_a_correlation_has_one_interval_that_allows_for_judges(warehouse, load):
 def test_a_contrast_pairs_the_judges_who_serve_in_both_relations(
     warehouse, load, subjects, batches, options, is_one_panel
 ):
-    accepts = {"synonymy": judgments(2, -1.5, 0.4), "associativity": judgments(3, -1, 0.15)}
+    accepts = {"synonymy": judgments(2, -0.5, (0.7, -0.4)), "associativity": judgments(3, 0, (0.2, -0.1))}
     for batch in [accepts] if batches == 1 else [dict([each]) for each in accepts.items()]:
         load.raw(batch, subjects, **options)
     (r, without, cells), (other_r, other_without, other_cells) = map(
@@ -171,8 +171,9 @@ def test_judges_count_even_if_no_pair_has_two(warehouse, load):
 
 
 def verdicts(connection, test):
+    """Those of eight replicates in ten, or more."""
     with connection:
-        query = "SELECT DISTINCT verdict FROM study_findings WHERE test_number = ?"
+        query = "SELECT verdict FROM study_findings WHERE test_number = ? GROUP BY 1 HAVING count(*) >= 8"
         return [verdict for (verdict,) in connection.execute(query, [test]).fetchall()]
 
 

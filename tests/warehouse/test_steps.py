@@ -41,6 +41,7 @@ def test_replacing_drops_what_was_computed_from_it_and_no_more(filled, file):
         "model trained",
         "analogies trained/p/3cosadd",
         "analogies trained/p/neighbour",
+        "analogies trained/p/placebo",
     )
     for view in ("vectors", "analogy_results"):
         assert filled.column(f"SELECT DISTINCT model FROM {view}") == ["imported"]

@@ -1,5 +1,5 @@
--- One row per model and pair set that it was asked: how parallel the pairs' offsets are (Fournier et
--- al. 2020). In a set of over 200 pairs, a seeded sample of 200 is compared.
+-- One row per model and pair set that it was asked: how parallel the pairs' offsets are (Fournier
+-- et al. 2020). In a set of over 200 pairs, a seeded sample of 200 is compared.
 -- concentration: The mean cosine between the offsets of two pairs.
 -- pairing_consistency: How often two true offsets are more parallel than two offsets after the
 --     answers were shuffled: the area under the ROC curve. 0.5 means that any answer of the set

@@ -1,5 +1,5 @@
--- One row per model, pair set and test of `negation_tests` that has an estimate, for 3cosadd and for
--- its placebo.
+-- One row per model, pair set and test of `negation_tests` that has an estimate, for 3cosadd and
+-- for its placebo.
 -- predictor: The test's name.
 -- has_enough: Whether there are enough pairs for a verdict. A split is judged by its seeds.
 CREATE OR REPLACE VIEW negation_estimates AS

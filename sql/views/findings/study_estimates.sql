@@ -89,7 +89,7 @@ shifts_of_judges AS MATERIALIZED (
 with_errors AS (
     SELECT
         contrasts.*,
-        sizes.* EXCLUDE (contrast),
+        sizes.* EXCLUDE (sizes.contrast),
         -- A lexicon that mostly scores 0 owes its mean to a few high scores, and a small sample may
         -- have none. So the error allows for one more stimulus, whose distance from the mean is
         -- half the share of misses.
@@ -99,8 +99,12 @@ with_errors AS (
         -- Likewise, a few lenient judges accept most of the controls that pass, and a small panel
         -- may have none. So the margin leaves room for one judge who differs from the others by 1.2
         -- standard deviations of a single judgment.
-        CASE WHEN contrasts.figure = 'control' THEN
-            1.2 * sqrt(sizes.mean_of_terms * (1 - sizes.mean_of_terms)) * by_judges.judge_share
+        CASE
+            WHEN contrasts.figure = 'control'
+                THEN
+                    1.2
+                    * sqrt(sizes.mean_of_terms * (1 - sizes.mean_of_terms))
+                    * by_judges.judge_share
         END AS margin_of_one_judge
     FROM contrasts
     INNER JOIN sizes ON contrasts.contrast = sizes.contrast

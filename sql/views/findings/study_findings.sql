@@ -11,8 +11,10 @@ WITH with_scales AS (
         CASE WHEN figure = 'pearson' THEN 2 ELSE 1 END AS largest_difference,
         -- A single correlation gets the same interval as in `weight_correlations`.
         on_fisher_scale(margin, estimate) AS fisher_margin,
-        CASE WHEN figure = 'once' AND margin IS NOT NULL THEN
-            share_interval(estimate, (margin / t_critical(stimuli - 1)) ** 2, stimuli)
+        CASE
+            WHEN figure = 'once' AND margin IS NOT NULL
+                THEN
+                    share_interval(estimate, (margin / t_critical(stimuli - 1)) ** 2, stimuli)
         END AS wilson
     FROM study_estimates
 ),

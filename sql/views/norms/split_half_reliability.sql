@@ -43,8 +43,10 @@ by_relation AS (
         relation,
         round(sum(pairs))::BIGINT AS judged,
         sum(noise) - sum(leniency ** 2) / judged AS of_noise,
-        CASE WHEN varies_by_sums(sum(pairs), sum(shares), sum(squared_shares)) THEN
-            sum(squared_shares) - sum(shares) ** 2 / judged
+        CASE
+            WHEN varies_by_sums(sum(pairs), sum(shares), sum(squared_shares))
+                THEN
+                    sum(squared_shares) - sum(shares) ** 2 / judged
         END AS of_shares,
         1 - of_noise / of_shares AS reliability
     FROM by_judge

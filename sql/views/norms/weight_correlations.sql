@@ -6,13 +6,7 @@
 -- @result
 CREATE OR REPLACE VIEW weight_correlations AS
 WITH paired AS MATERIALIZED (
-    SELECT
-        *,
-        [study, relation] AS grouping_key,
-        recollection_share AS x,
-        relevancy_share AS y,
-        1 / inclusion_probability AS w
-    FROM judged_pairs
+    SELECT * FROM judged_pairs
     WHERE recollection IS NOT NULL
 ),
 
@@ -53,13 +47,22 @@ margins AS (
     LEFT JOIN judge_margins('shifts_of_judges') AS by_judges ON own.term = by_judges.contrast
 ),
 
+shares AS (
+    SELECT
+        [study, relation] AS grouping_key,
+        recollection_share AS x,
+        relevancy_share AS y,
+        1 / inclusion_probability AS w
+    FROM paired
+),
+
 reweighted AS (
     SELECT
         grouping_key,
         pearson_from_sums(
             sum(w), sum(w * x), sum(w * y), sum(w * x * x), sum(w * y * y), sum(w * x * y)
         ) AS pearson
-    FROM paired
+    FROM shares
     GROUP BY grouping_key
 )
 
@@ -73,6 +76,6 @@ SELECT
     defined(correlation_bound(plain.pearson, margins.margin)) AS pearson_high,
     reweighted.pearson AS pearson_reweighted,
     plain.spearman
-FROM correlations('paired') AS plain
+FROM correlations('shares') AS plain
 INNER JOIN margins ON plain.grouping_key = margins.grouping_key
 INNER JOIN reweighted ON plain.grouping_key = reweighted.grouping_key;
