@@ -38,6 +38,8 @@ def arms(means: list[Record]) -> Figure:
         for row in means
         if row["pair_id"] in labels
     ]
+    # Later rows are drawn on top, and the control is the smallest mark.
+    rows.sort(key=lambda row: (row["arm"] == control, row["arm"] == treatment))
     y = alt.Y(
         "pair:N",
         title=None,
@@ -71,7 +73,6 @@ def arms(means: list[Record]) -> Figure:
             alt.Shape(
                 "learnt from:N", scale=alt.Scale(domain=key, range=["circle", "diamond", "cross"])
             ),
-            order="occurrences:Q",
             tooltip=[
                 "pair:N",
                 "learnt from:N",

@@ -138,7 +138,10 @@ def test_a_correlation_has_one_interval_that_allows_for_judges(warehouse, load):
 def test_a_contrast_pairs_the_judges_who_serve_in_both_relations(
     warehouse, load, subjects, batches, options, is_one_panel
 ):
-    accepts = {"synonymy": judgments(2, -0.5, (0.7, -0.4)), "associativity": judgments(3, 0, (0.2, -0.1))}
+    accepts = {
+        "synonymy": judgments(2, -0.5, (0.7, -0.4)),
+        "associativity": judgments(3, 0, (0.2, -0.1)),
+    }
     for batch in [accepts] if batches == 1 else [dict([each]) for each in accepts.items()]:
         load.raw(batch, subjects, **options)
     (r, without, cells), (other_r, other_without, other_cells) = map(
