@@ -121,7 +121,9 @@ def test_a_correlation_has_one_interval_that_allows_for_judges(warehouse, load):
     r, without, cells = pearson_parts(accepts)
     margin = pearson_margin([r], without, cells, judge_df=6) / (1 - r**2)
     found = finding(warehouse, 1)[:3]
-    assert found == pytest.approx(np.tanh(np.arctanh(r) + np.array([0, -margin, margin])), abs=2e-4)
+    unbiased = STIMULI * r - (STIMULI - 1) * without.mean()
+    ends = np.tanh(np.arctanh(unbiased) + np.array([-margin, margin]))
+    assert found == pytest.approx([r, *ends], abs=2e-4)
     [row] = warehouse.rows("SELECT pearson, pearson_low, pearson_high FROM weight_correlations")
     assert row == pytest.approx(found, abs=1e-10)
 

@@ -6,6 +6,7 @@
 -- other_relation: The relation of the figure that it is compared with, as in `study_tests`.
 -- retriever: The dictionary, for an 11-point precision; otherwise empty.
 -- stimuli: How many stimuli the figure has. Of two figures, the smaller number.
+-- bias: By how much the jackknife finds the estimate too high. Only a correlation allows for it.
 -- margin: Half the width of the 95% interval, before it is fitted to the figure's range.
 CREATE OR REPLACE VIEW study_estimates AS
 WITH judged AS MATERIALIZED (
@@ -69,7 +70,7 @@ shifts_of_stimuli AS (
 ),
 
 by_stimuli AS (
-    SELECT contrast, jackknife_error(shift) AS jackknife
+    SELECT contrast, jackknife_error(shift) AS jackknife, jackknife_bias(shift) AS bias
     FROM shifts_of_stimuli
     GROUP BY contrast
 ),
@@ -90,6 +91,7 @@ with_errors AS (
     SELECT
         contrasts.*,
         sizes.* EXCLUDE (sizes.contrast),
+        by_stimuli.bias,
         -- A lexicon that mostly scores 0 owes its mean to a few high scores, and a small sample may
         -- have none. So the error allows for one more stimulus, whose distance from the mean is
         -- half the share of misses.
@@ -115,7 +117,7 @@ with_errors AS (
 
 SELECT
     study, relation, claim_number, test_number, claim, measure, figure, relation_kind,
-    other_relation, retriever, rival, threshold, stimuli,
+    other_relation, retriever, rival, threshold, stimuli, bias,
     defined(estimate) AS estimate,
     defined(
         clamped(

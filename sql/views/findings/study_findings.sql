@@ -9,8 +9,6 @@ WITH with_scales AS (
         *,
         other_relation IS NOT NULL AS is_difference,
         CASE WHEN figure = 'pearson' THEN 2 ELSE 1 END AS largest_difference,
-        -- A single correlation gets the same interval as in `weight_correlations`.
-        on_fisher_scale(margin, estimate) AS fisher_margin,
         CASE
             WHEN figure = 'once' AND margin IS NOT NULL
                 THEN
@@ -24,12 +22,12 @@ with_intervals AS (
         *,
         CASE
             WHEN is_difference THEN clamped(estimate - margin, -largest_difference, NULL)
-            WHEN figure = 'pearson' THEN correlation_bound(estimate, -fisher_margin)
+            WHEN figure = 'pearson' THEN weight_correlation_bound(estimate, bias, -margin)
             ELSE wilson['low']
         END AS low,
         CASE
             WHEN is_difference THEN clamped(estimate + margin, NULL, largest_difference)
-            WHEN figure = 'pearson' THEN correlation_bound(estimate, fisher_margin)
+            WHEN figure = 'pearson' THEN weight_correlation_bound(estimate, bias, margin)
             ELSE wilson['high']
         END AS high
     FROM with_scales

@@ -19,7 +19,8 @@ by_stimuli AS MATERIALIZED (
         effective_count(size) AS effective_stimuli,
         max(estimate) AS pearson,
         least_pearson_margin(pearson, sum(size)) AS least_margin,
-        jackknife_error(shift) AS stimulus_error
+        jackknife_error(shift) AS stimulus_error,
+        jackknife_bias(shift) AS bias
     FROM correlation_shifts('paired')
     GROUP BY study, relation
 ),
@@ -39,10 +40,10 @@ margins AS (
     SELECT
         [own.study, own.relation] AS grouping_key,
         own.stimuli,
+        own.bias,
         CASE WHEN by_judges.contrast IS NULL THEN 0 ELSE by_judges.margin END AS judge_margin,
         crossed_margin(own.stimulus_error, own.effective_stimuli, own.least_margin, judge_margin)
-            AS plain_margin,
-        on_fisher_scale(plain_margin, own.pearson) AS margin
+            AS margin
     FROM by_stimuli AS own
     LEFT JOIN judge_margins('shifts_of_judges') AS by_judges ON own.term = by_judges.contrast
 ),
@@ -72,8 +73,8 @@ SELECT
     plain.pairs,
     margins.stimuli,
     plain.pearson,
-    defined(correlation_bound(plain.pearson, -margins.margin)) AS pearson_low,
-    defined(correlation_bound(plain.pearson, margins.margin)) AS pearson_high,
+    weight_correlation_bound(plain.pearson, margins.bias, -margins.margin) AS pearson_low,
+    weight_correlation_bound(plain.pearson, margins.bias, margins.margin) AS pearson_high,
     reweighted.pearson AS pearson_reweighted,
     plain.spearman
 FROM correlations('shares') AS plain
