@@ -33,7 +33,7 @@ def evidence(row: Record, outcomes: Mapping[str, Record]) -> Iterator[str]:
     if row["other_form_wins"]:
         yield f"Another form of the same word comes first in {_wins(row, 'other_form_wins')}."
     if absent := [name for flag, name in FLAGS.items() if row[flag] is False]:
-        yield f"No sign of: {listed(absent)}."
+        yield f"Below the threshold for a flag: {listed(absent)}."
     if untested := [name for flag, name in FLAGS.items() if row[flag] is None]:
         yield f"Not tested: {listed(untested)}. {_why_untested(row)}"
 
@@ -57,15 +57,15 @@ def _raised(flag: str, row: Record) -> str:
         )
     if flag == "has_word_variant":
         return (
-            f"Another spelling of {word} wins: {row['word_variant']} comes first in"
-            f" {_wins(row, 'word_variant_wins')}."
+            f"Another spelling of {word} wins: such spellings, above all {row['word_variant']},"
+            f" come first in {_wins(row, 'word_variant_wins')}."
         )
     if flag == "is_rare":
         count, rarer = min((row["answer_occurrences"], answer), (row["word_occurrences"], word))
         return f"Rare: {rarer} occurs only {counted(count, 'time')}."
     return (
-        f"Used in other contexts: {word} and {answer} share only {row['share_of_ceiling']:.0%} as"
-        " much context as two samples of one word do."
+        f"Used in other contexts: in this corpus, {word} and {answer} share {_share(row)} as much"
+        " context as two samples of one word do."
     )
 
 
@@ -84,7 +84,7 @@ def _why_untested(row: Record) -> str:
     if row["has_answer_variant"] is None or row["has_word_variant"] is None:
         reasons.append("the corpus lacks the words that win")
     if row["is_rare"] is None:
-        reasons.append("the model was trained on other text")
+        reasons.append("the counts of a loaded model's text are unknown")
     if row["has_other_contexts"] is None:
         reasons.append("there are too few occurrences to compare contexts")
     return f"{'; '.join(reasons).capitalize()}."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from kotokura.etl.analogy.settings import Method
 from kotokura.etl.experiments.settings import FEWEST_TO_HALVE
 from kotokura.report import diagnoses, measured
 from kotokura.report.explanation import Context, Explanation, Frequency, WrongAnswer
@@ -18,6 +19,7 @@ Record = dict[str, Any]
 
 # How many wrong answers, contexts of a side, examples of a word and similar words are shown.
 SHOWN = 5
+_TOO_RARE = f"The one on contexts needs {FEWEST_TO_HALVE} occurrences of each word."
 
 
 def explain_run(warehouse: Warehouse, run: Run) -> list[Explanation]:
@@ -106,28 +108,32 @@ def _add_results(
 
 def _sentences(row: Record, results: list[measured.Measured], untested: str) -> Iterator[str]:
     yield diagnoses.outcome(row)
+    if results and row["method"] != Method.ADD:
+        yield f"Experiments ask by {Method.ADD}, and not by {row['method']}."
     yield from (each.sentence for each in results)
     if row["score_sum"] is None:
         return
-    yield "The rest of the evidence is only an association." if results else untested
+    if results:
+        yield "The rest of the evidence is only an association."
+    else:
+        rarer = min(row["word_occurrences"] or 0, row["answer_occurrences"] or 0)
+        is_too_rare = row["is_rare"] is not None and rarer < FEWEST_TO_HALVE
+        reason = _TOO_RARE if is_too_rare else untested
+        yield f"No experiment has tested this pair, so the evidence is only an association. {reason}"
     yield from diagnoses.evidence(row, {each["flag"]: each for each in row["outcomes"] or []})
     yield from diagnoses.matched_contexts(row)
 
 
 def _untested(warehouse: Warehouse, run: Run, experiments: set[str]) -> str:
-    """What is said of a pair that no experiment has treated."""
-    said = "No experiment has tested this pair, so the evidence is only an association."
+    """Why no experiment has treated a pair that is frequent enough."""
     if "contexts" in experiments:
-        return (
-            f"{said} The one on contexts takes pairs whose words occur {FEWEST_TO_HALVE} times"
-            " or more, and are in no earlier pair."
-        )
+        return "The one on contexts leaves out a pair that has a word twice, or an earlier pair's."
     if warehouse.value(
         f"SELECT is_trained_on_corpus(seed) FROM models WHERE model = {literal(run.model)}"
     ):
         test = command("run experiment contexts", model=run.model, pair_set=run.pair_set)
-        return f"{said} {test} tests the cause for frequent pairs."
-    return f"{said} Experiments need a model that was trained here."
+        return f"{test} tests the cause."
+    return "Experiments need a model that was trained here."
 
 
 def _ambiguity(pair: Record) -> list[str]:
@@ -136,10 +142,12 @@ def _ambiguity(pair: Record) -> list[str]:
     )
     if rival and share is None:
         return [f"{answer} may also be a form of {rival}, and MeCab cannot tell them apart."]
-    if share is not None and share < 1:
-        other = f" Some of the others are a form of {rival}." if rival else ""
-        return [f"MeCab reads {share:.1%} of the uses of {answer} as this form of {word}.{other}"]
-    return []
+    if share is None or round(share, 2) == 1:
+        return []
+    said = f"MeCab reads {share:.0%} of the uses of {answer} as this form of {word}"
+    if rival:
+        said += ", and others as " + ("another word" if rival == answer else f"a form of {rival}")
+    return [f"{said}."]
 
 
 def _add_wrong_answers(

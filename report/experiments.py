@@ -15,6 +15,10 @@ from kotokura.warehouse.catalogue import Filters
 
 # How many of the pairs that gain most are listed.
 _MOST_PAIRS = 10
+_WHAT_A_VERDICT_NEEDS = (
+    "A verdict needs ten pairs, or for a split two seeds. The gain also needs the words for half"
+    " of the questions."
+)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -35,7 +39,7 @@ def result_of(warehouse: Warehouse, outcomes: list[Outcome]) -> Experimented:
     account: list[Block] = []
     if notice := catalogue.generated_notice(warehouse):
         account.append(Paragraph(notice))
-    account += [Gap(), _verdict(warehouse, experiment)]
+    account += [Gap(), *_verdict(warehouse, experiment)]
     if experiment["hypothesis"]:
         account += _each_pair(warehouse, step_id)
     else:
@@ -44,7 +48,7 @@ def result_of(warehouse: Warehouse, outcomes: list[Outcome]) -> Experimented:
     return Experimented(outcomes, account=account, hints=(hint,))
 
 
-def _verdict(warehouse: Warehouse, experiment: dict[str, Any]) -> Table:
+def _verdict(warehouse: Warehouse, experiment: dict[str, Any]) -> Iterator[Block]:
     """The gain of the offset, which is tested first, and the experiment's own test."""
     [(test_number, claim)] = warehouse.rows(
         "SELECT test_number, concat_ws(' ', claim, ?) FROM negation_tests WHERE predictor = ?",
@@ -57,7 +61,9 @@ def _verdict(warehouse: Warehouse, experiment: dict[str, Any]) -> Table:
         if each.model == experiment["model"]
         and (each.claim_number == 0 or (each.test_number, each.claim) == (test_number, claim))
     ]
-    return finding.as_table(shown)
+    yield finding.as_table(shown)
+    if any(each.verdict == "too little data" for each in shown):
+        yield Paragraph(_WHAT_A_VERDICT_NEEDS, INDENT)
 
 
 def _effects(warehouse: Warehouse, step_id: int) -> Table:
@@ -91,7 +97,18 @@ def _leading_pairs(warehouse: Warehouse, step_id: int) -> list[Block]:
         sums = [points(row[f"{side}_points"] * row["questions"]) for row in rows]
         columns.append((rows[0][side], sums))
     columns.append(("over the seeds", [row["verdict"] for row in rows]))
-    table = Table(columns, right=[rows[0]["against"], rows[0]["arm"]], indent=INDENT)
+    placebo = {
+        (pair_id, arm): points(score)
+        for pair_id, arm, score in warehouse.rows(
+            f"SELECT pair_id, arm, placebo_sum FROM experiment_means WHERE step_id = {step_id:d}"
+        )
+    }
+    changes = [
+        " to ".join(placebo[row["pair_id"], row[side]] for side in ("against", "arm"))
+        for row in rows
+    ]
+    columns.append(("placebo", changes))
+    table = Table(columns, right=[rows[0]["against"], rows[0]["arm"], "placebo"], indent=INDENT)
     return [Gap(), Heading("The pairs that gain most, in points"), table]
 
 

@@ -20,7 +20,7 @@ from kotokura.warehouse.quoting import literal
 Record = dict[str, Any]
 
 _WORDS_AROUND = 6
-_PAIR_WORDS = "SELECT unnest([word, answer]) AS word FROM word_pairs"
+_PAIR_WORDS = "SELECT word FROM word_pairs UNION SELECT answer FROM accepted_answers"
 
 
 def explain(warehouse: Warehouse, typed: str, other: str | None, filters: Filters) -> Explanation:
@@ -33,9 +33,15 @@ def explain(warehouse: Warehouse, typed: str, other: str | None, filters: Filter
         catalogue.as_records(catalogue.select(warehouse, table, of_set).filter(has_words))
         for table in ("word_pairs", "passed_over")
     )
+    pairs = pairs or _pairs_accepting(warehouse, words, of_set)
     passed_over.sort(key=lambda row: row["step_id"])
     if pairs:
         explanation = _explain_pair(warehouse, pairs, filters)
+        explanation.sentences += [
+            f"{word} is accepted as an answer too, in place of {explanation.answer}."
+            for word in words
+            if word not in explanation.words
+        ]
         passed_over = [row for row in passed_over if row["pair_set"] == NEGATION]
         explanation.sentences += map(_passed_over, passed_over)
     else:
@@ -43,6 +49,15 @@ def explain(warehouse: Warehouse, typed: str, other: str | None, filters: Filter
     _add_text(warehouse, explanation)
     explanation.notice = catalogue.generated_notice(warehouse)
     return explanation
+
+
+def _pairs_accepting(warehouse: Warehouse, words: list[str], of_set: Filters) -> list[Record]:
+    """The pairs that have the words, if further accepted answers count."""
+    has_words = " AND ".join(
+        f"(word = {word} OR pair_id IN (SELECT pair_id FROM accepted_answers WHERE answer = {word}))"
+        for word in map(literal, words)
+    )
+    return catalogue.as_records(catalogue.select(warehouse, "word_pairs", of_set).filter(has_words))
 
 
 def _explain_pair(warehouse: Warehouse, pairs: list[Record], filters: Filters) -> Explanation:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, overload
 
-from kotokura.etl.analogy.settings import Method
+from kotokura.etl.analogy.settings import NEGATION, Method
 from kotokura.report import rows, run_summary
 from kotokura.report.document import INDENT, Block, Document, Gap, Heading, Line, Paragraph
 from kotokura.report.finding import Finding, as_table, read_findings
@@ -137,6 +137,7 @@ def _analogy_sections(warehouse: Warehouse, found: list[Finding]) -> list[Sectio
         for score in sharing.records(warehouse, "analogy_scores")
         if score["method"] == Method.ADD
     }
+    about_analogies.sort(key=lambda each: each.pair_set != NEGATION)
     by_run = groupby(about_analogies, lambda each: (each.model, each.pair_set))
     made = []
     for (model, pair_set), group in by_run:

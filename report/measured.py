@@ -24,6 +24,7 @@ class Arm(NamedTuple):
     score_sum: float
     lowest_sum: float
     highest_sum: float
+    placebo_sum: float
     median_rank: float | None
     neighbour_rank: float | None
     cosine: float
@@ -54,18 +55,20 @@ class Measured:
 
     def blocks(self) -> Iterator[Block]:
         ranges = [f"{points(arm.lowest_sum)} to {points(arm.highest_sum)}" for arm in self.arms]
+        counted_word = "uses of the rarer word" if self.experiment == "contexts" else "uses"
         columns: Columns = [
             ("arm", [arm.arm for arm in self.arms]),
-            ("occurrences", [arm.occurrences for arm in self.arms]),
+            (counted_word, [arm.occurrences for arm in self.arms]),
             ("points", [points(arm.score_sum) for arm in self.arms]),
             ("by seed", ranges),
+            ("placebo", [points(arm.placebo_sum) for arm in self.arms]),
             ("median rank", [_place(arm.median_rank) for arm in self.arms]),
-            ("as a neighbour", [_place(arm.neighbour_rank) for arm in self.arms]),
+            ("neighbour", [_place(arm.neighbour_rank) for arm in self.arms]),
             ("cosine", [arm.cosine for arm in self.arms]),
         ]
         yield Gap()
         yield Heading(self.title)
-        yield Table(columns, right=["points", "by seed"], indent=INDENT)
+        yield Table(columns, right=["points", "by seed", "placebo"], indent=INDENT)
         if self.halves:
             listed = [
                 ", ".join(f"{text} ({count:,})" for text, count in half.bigrams)
@@ -123,7 +126,9 @@ def read_measured(
         own_halves = [
             half for side in ("word", "answer") for half in halves.get((step_id, effect[side]), [])
         ]
-        sentence = f"{_comparison(effect, own_arms)} {_certainty(effect)}"
+        by_name = {arm.arm: arm for arm in own_arms}
+        parts = _comparison(effect, by_name), _certainty(effect), _placebo(effect, by_name)
+        sentence = " ".join(parts)
         found.setdefault(effect["pair_id"], []).append(
             Measured(
                 effect["experiment"],
@@ -149,10 +154,11 @@ def _halves(warehouse: Warehouse, of_steps: str) -> dict[tuple[int, str], list[H
     return halves
 
 
-def _comparison(effect: Record, arms: list[Arm]) -> str:
-    by_name = {arm.arm: arm for arm in arms}
+def _comparison(effect: Record, by_name: dict[str, Arm]) -> str:
     treated, control = by_name[effect["arm"]], by_name[effect["against"]]
-    earned = f"it earns {points(treated.score_sum)} points, against {points(control.score_sum)}"
+    score = points(treated.score_sum)
+    unit = "point" if score == "1" else "points"
+    earned = f"it earns {score} {unit}, against {points(control.score_sum)}"
     if effect["experiment"] == "contexts":
         return f"From its shared contexts {earned} from a random half."
     if effect["experiment"] == "frequency":
@@ -164,6 +170,11 @@ def _comparison(effect: Record, arms: list[Arm]) -> str:
         f"Without the {by_name['apart'].occurrences:,} uses of {effect['hypothesis']} {earned}"
         " without as many at random."
     )
+
+
+def _placebo(effect: Record, by_name: dict[str, Arm]) -> str:
+    treated, control = (points(by_name[effect[side]].placebo_sum) for side in ("arm", "against"))
+    return f"With random offsets it is {treated} against {control}."
 
 
 def _certainty(effect: Record) -> str:

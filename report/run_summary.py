@@ -8,6 +8,7 @@ from kotokura.warehouse import Warehouse, sharing
 from kotokura.warehouse.advice import command
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.errors import counted
+from kotokura.warehouse.quoting import literal
 
 _GAIN_CLAIM = 0
 
@@ -30,9 +31,11 @@ def summary(warehouse: Warehouse, score: dict[str, Any], found: list[Finding]) -
         scores += f" If a question's own words may win, {number(score['honest_points'])}."
     if score["median_rank"] is not None:
         scores += f" The answer's median rank is {score['median_rank']:,.0f}."
+    only_those = " The gain counts only those." if score["answered"] < score["questions"] else ""
     return [
         _gain(gain),
-        f"{scores} The model has the words for {answered}.",
+        f"{scores} The model has the words for {answered}.{only_those}",
+        *_foreign_counts(warehouse, score["model"]),
         *_passed_over(warehouse, score["pair_set"]),
     ]
 
@@ -48,10 +51,19 @@ def _gain(gain: Finding) -> str:
     return "There are too few pairs to tell whether the offset adds anything."
 
 
+def _foreign_counts(warehouse: Warehouse, model: str) -> list[str]:
+    if warehouse.value(
+        "SELECT has_corpus() AND NOT is_trained_on_corpus(seed) FROM models"
+        f" WHERE model = {literal(model)}"
+    ):
+        return ["The model was loaded. Frequencies and contexts are those of this file's corpus."]
+    return []
+
+
 def _passed_over(warehouse: Warehouse, pair_set: str) -> list[str]:
     return [
-        f"Of the {row['pairs']} commonest words, {row['passed_over']} were passed over, mostly for"
-        " a rare or missing form."
+        f"Passed over, mostly for a rare or missing form: {row['passed_over']} of the"
+        f" {row['pairs']} commonest."
         for row in sharing.records(warehouse, "pair_selection", Filters(pair_set=pair_set))
         if row["passed_over"]
     ]

@@ -38,20 +38,23 @@ def _add_vectors(warehouse: Warehouse, explanation: Explanation, filters: Filter
     in_order = models.order("step_id, seed, part DESC").project("model")
     names = [name for (name,) in in_order.fetchall()]
     words = explanation.words
-    having = warehouse.column(
-        f"SELECT model FROM vectors WHERE word IN ({', '.join(map(literal, words))})"
-        f" GROUP BY model HAVING count(*) = {len(words)}"
+    known = warehouse.rows(
+        f"SELECT model, word FROM vectors WHERE word IN ({', '.join(map(literal, words))})"
     )
-    explanation.model = next((name for name in names if name in having), None)
-    if explanation.model is None:
-        if names:
-            subject = f"{filters.model} has no" if filters.model else "No model has a"
-            explanation.sentences.append(f"{subject} vector for {' or for '.join(words)}.")
+    lacking = {name: [word for word in words if (name, word) not in known] for name in names}
+    if not names:
         return
+    model = min(names, key=lambda name: len(lacking[name]))
+    if lacking[model]:
+        explanation.sentences.append(
+            f"{model} has no vector for {' or for '.join(lacking[model])}."
+        )
+        return
+    explanation.model = model
     word, other = explanation.word, explanation.answer
     ranked = warehouse.rows(
         "SELECT word, similarity, row_number() OVER () AS place FROM"
-        f" neighbours({literal(explanation.model)}, {literal(word)}, most := NULL)"
+        f" neighbours({literal(model)}, {literal(word)}, most := NULL)"
         f" QUALIFY place <= {SHOWN} OR word = {literal(other or word)} ORDER BY place"
     )
     explanation.neighbours = [Neighbour(name, cosine) for name, cosine, _ in ranked[:SHOWN]]

@@ -75,7 +75,7 @@ def _find(
     note = f"{counted(len(pairs), 'pair')}."
     of_top = warehouse.value("SELECT passed_over FROM pair_selection WHERE pair_set = ?", [name])
     if of_top:
-        note += f" Of as many commonest words, {of_top} were passed over."
+        note += f" Passed over: {of_top} of the {len(pairs):,} commonest."
     yield note
     if name == NEGATION and len(pairs) < min(FEWEST_VERBS, settings.verbs):
         yield what_is_needed(FEWEST_VERBS, settings)

@@ -67,8 +67,8 @@ def pair_set_with(warehouse: Warehouse, word: str, name: str | None) -> str:
     )
     if not having:
         raise KotokuraError(
-            f"No pair has the word {word}, so no question can test it. Add a set that has it with"
-            f" {advice.command_name('load pairs')}."
+            f"No pair has the word {word} as its word or its first answer, so no question can test"
+            f" it. Add a set that has it with {advice.command_name('load pairs')}."
         )
     chosen: str = having[0] if name is None else pair_set(warehouse, name)
     if chosen not in having:

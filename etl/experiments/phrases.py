@@ -13,13 +13,15 @@ from kotokura.warehouse import KotokuraError, Warehouse, advice
 
 _LONGEST_CONTEXT = 50
 _SUGGESTED = 5
+# As `explain` writes it.
+_SENTENCE_START = "(start)"
 
 
 class Phrases:
     """A context is the text just before the word, with or without spaces: ては is て and は.
 
     It is whole words, so て does not match 全て. But it may begin inside a word that has
-    auxiliaries, so ざるを matches 認めざる and を.
+    auxiliaries, so ざるを matches 認めざる and を. It may begin with "(start)".
     """
 
     def __init__(self, warehouse: Warehouse, word: str, contexts: Sequence[str]) -> None:
@@ -40,9 +42,11 @@ class Phrases:
         endings = [self._endings(row) for row in rows.tolist()]
         for context in self.contexts:
             if not any(context in each for each in endings):
+                has_commas = not {",", "、"}.isdisjoint(context[1:-1])
                 raise KotokuraError(
                     f"{self.word} never follows {context}. Its commonest contexts are:"
                     f" {', '.join(self._commonest(found))}."
+                    + (" Give each context separately, without commas." if has_commas else "")
                 )
         is_match = np.array([not each.isdisjoint(self.contexts) for each in endings])
         if is_match.all():
@@ -57,7 +61,8 @@ class Phrases:
         endings: set[str] = set()
         later = ""
         for word_id in reversed(word_ids):
-            if word_id == START or len(later) >= self.most_words:
+            if word_id == START:
+                endings.add(_SENTENCE_START + later)
                 break
             word = self._words[word_id]
             starts = range(len(word)) if word_id in self._with_auxiliaries else [0]

@@ -4,11 +4,13 @@ import altair as alt
 
 from kotokura.report.figures.figure import Figure, Record, chart
 from kotokura.report.figures.style import BLUE, INK, MUTED, ORANGE
+from kotokura.warehouse.errors import counted
 
 # More rows than this could not be read.
 _MOST_PAIRS = 100
 _ROW_HEIGHT = 15
 _GREY = "#aab2be"
+_CLEAR, _UNCLEAR = "holds over the seeds", "the seeds cannot tell"
 # Each experiment's arms as the key names them: the treatment, its control, and what was left.
 _ARMS = {
     "contexts": {
@@ -24,8 +26,8 @@ _ARMS = {
 }
 
 
-def arms(means: list[Record]) -> Figure:
-    """From the rows of `experiment_means` for an experiment on contexts, or for a split."""
+def arms(means: list[Record], effects: list[Record]) -> Figure:
+    """From the rows of `experiment_means` and `pair_effects`, for contexts or for a split."""
     first = means[0]
     names = _ARMS[first["experiment"]]
     treatment, control, _ = names
@@ -33,8 +35,18 @@ def arms(means: list[Record]) -> Figure:
     shown = sorted(treated, key=lambda row: -row["occurrences"])[:_MOST_PAIRS]
     shown.sort(key=lambda row: -row["score_sum"])
     labels = {row["pair_id"]: f"{row['word']} → {row['answer']}" for row in shown}
+    is_clear = {
+        row["pair_id"]: row["verdict"] in ("supported", "contradicted")
+        for row in effects
+        if row["is_decisive"]
+    }
     rows = [
-        row | {"pair": labels[row["pair_id"]], "learnt from": names[row["arm"]]}
+        row
+        | {
+            "pair": labels[row["pair_id"]],
+            "learnt from": names[row["arm"]],
+            "difference": _CLEAR if is_clear[row["pair_id"]] else _UNCLEAR,
+        }
         for row in means
         if row["pair_id"] in labels
     ]
@@ -46,9 +58,10 @@ def arms(means: list[Record]) -> Figure:
         scale=alt.Scale(domain=list(labels.values())),
         axis=alt.Axis(ticks=False, domain=False, labelColor=INK, labelFontSize=11, labelPadding=6),
     )
+    hypothesis = first["hypothesis"]
     x = alt.X(
         "score_sum:Q",
-        title="Score sum",
+        title=f"Score sum. These uses: {hypothesis}" if hypothesis else "Score sum",
         scale=alt.Scale(domain=[0, max(row["questions"] for row in rows)], padding=8, nice=False),
         axis=alt.Axis(tickCount=5),
     )
@@ -56,8 +69,17 @@ def arms(means: list[Record]) -> Figure:
     gaps = (
         chart()
         .transform_filter(alt.FieldOneOfPredicate("arm", [treatment, control]))
-        .mark_line(color=_GREY, strokeWidth=1.5)
-        .encode(x, y, detail="pair:N")
+        .mark_line(color=MUTED, strokeWidth=1.5)
+        .encode(
+            x,
+            y,
+            alt.StrokeDash(
+                "difference:N",
+                scale=alt.Scale(domain=[_CLEAR, _UNCLEAR], range=[[1, 0], [1.5, 3]]),
+                legend=alt.Legend(orient="bottom", symbolType="stroke", symbolSize=300),
+            ),
+            detail="pair:N",
+        )
     )
     dots = (
         chart()
@@ -88,7 +110,7 @@ def arms(means: list[Record]) -> Figure:
     if len(shown) < len(treated):
         caption += f" These are the {len(shown)} most frequent of {len(treated):,} pairs."
     views, datasets = ("experiment_means",), {"rows": rows}
-    if hypothesis := first["hypothesis"]:
+    if hypothesis:
         title = f"Setting apart {hypothesis}"
         return Figure("split", title, caption, views, drawn, datasets, (hypothesis,))
     title = "Shared contexts against a random half, at equal frequency"
@@ -98,10 +120,7 @@ def arms(means: list[Record]) -> Figure:
 def against_occurrences(means: list[Record], curves: list[Record]) -> Figure:
     """From the rows of `experiment_means` and `frequency_curves` for an experiment on frequency."""
     rows = [row | {"pair": f"{row['word']} → {row['answer']}"} for row in means]
-    groups = [
-        row | {"group": f"{row['pairs']:,} pairs with a sample of {row['largest_sample']}"}
-        for row in curves
-    ]
+    groups = [row | {"group": _group(row)} for row in curves]
     x = alt.X(
         "occurrences:Q",
         title="Occurrences that the answer was learnt from",
@@ -112,7 +131,9 @@ def against_occurrences(means: list[Record], curves: list[Record]) -> Figure:
             format=",",
         ),
     )
-    y = alt.Y("mean_points:Q", title="Mean points", axis=alt.Axis(tickCount=5))
+    y = alt.Y(
+        "mean_points:Q", title="Mean points; a grey line is one pair", axis=alt.Axis(tickCount=5)
+    )
     score = alt.Tooltip("mean_points:Q", title="mean points", format=".3f")
     pairs = (
         chart()
@@ -120,7 +141,7 @@ def against_occurrences(means: list[Record], curves: list[Record]) -> Figure:
         .encode(x, y, detail="pair:N", tooltip=["pair:N", "occurrences:Q", score])
     )
     key = alt.Scale(domain=list(dict.fromkeys(row["group"] for row in groups)))
-    legend = alt.Legend(columns=alt.expr("width < 560 ? 1 : 3"))
+    legend = alt.Legend(columns=alt.expr("width < 420 ? 1 : 2"))
     of_groups = chart("groups").encode(x, y, alt.Color("group:N", scale=key, legend=legend))
     drawn = alt.layer(
         pairs,
@@ -141,6 +162,10 @@ def against_occurrences(means: list[Record], curves: list[Record]) -> Figure:
         drawn.properties(height=340),
         {"rows": rows, "groups": groups},
     )
+
+
+def _group(curve: Record) -> str:
+    return f"mean of {counted(curve['pairs'], 'pair')}, samples to {curve['largest_sample']}"
 
 
 def _made_from(row: Record) -> str:

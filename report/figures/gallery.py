@@ -15,7 +15,7 @@ from kotokura.report.figures import (
 from kotokura.report.figures.figure import Figure, Record
 from kotokura.report.runs import Run
 from kotokura.warehouse import KotokuraError, Warehouse, catalogue
-from kotokura.warehouse.advice import command
+from kotokura.warehouse.advice import command, command_name
 from kotokura.warehouse.catalogue import Filters
 from kotokura.warehouse.sharing import records
 
@@ -23,7 +23,8 @@ from kotokura.warehouse.sharing import records
 _MOST_PAIRS = 150
 
 _OF_A_RUN = ("matrix", "sums", "top-pairs", "frequency", "intersection")
-_OF_EXPERIMENTS = ("arms", "occurrences", "split")
+# Each with the experiment that it shows.
+_OF_EXPERIMENTS = {"arms": "contexts", "occurrences": "frequency", "split": "split"}
 _OF_COMPARISONS = ("scores",)
 _OF_STUDIES = ("relevancy", "controls", "precision")
 
@@ -40,7 +41,10 @@ def named(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[
 
 
 def _no_such_figure(warehouse: Warehouse, name: str, filters: Filters) -> KotokuraError:
-    if name in (*_OF_A_RUN, *_OF_EXPERIMENTS, *_OF_COMPARISONS, *_OF_STUDIES):
+    if name in _OF_EXPERIMENTS:
+        making = command_name(f"run experiment {_OF_EXPERIMENTS[name]}")
+        return KotokuraError(f"There are no results for the figure {name}. See {making}.")
+    if name in (*_OF_A_RUN, *_OF_COMPARISONS, *_OF_STUDIES):
         return _nothing_to_draw(f"results for the figure {name}")
     full_names = [each.full_name for each in _draw(warehouse, [], filters)]
     return KotokuraError.unknown("figure", name, full_names)
@@ -66,7 +70,7 @@ def _draw(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[
     figures = []
     if is_wanted(_OF_A_RUN) and (run := runs.to_draw(warehouse, filters)):
         figures += run_figures(warehouse, run)
-    if is_wanted(_OF_EXPERIMENTS):
+    if is_wanted(tuple(_OF_EXPERIMENTS)):
         figures += experiment_figures(warehouse, filters)
     if is_wanted(_OF_COMPARISONS):
         figures += comparison_figures(warehouse, filters)
@@ -113,7 +117,8 @@ def experiment_figures(warehouse: Warehouse, filters: Filters) -> list[Figure]:
             curves = _grouped(records(warehouse, "frequency_curves", filters), "step_id")
             figures.append(experiment_charts.against_occurrences(means[step_id], curves[step_id]))
         else:
-            figures.append(experiment_charts.arms(means[step_id]))
+            effects = _grouped(records(warehouse, "pair_effects", filters), "step_id")
+            figures.append(experiment_charts.arms(means[step_id], effects[step_id]))
     return figures
 
 

@@ -14,7 +14,6 @@ from kotokura import KotokuraError, KotokuraWarning
 from kotokura.etl.example.text import generate_text
 from kotokura.warehouse import advice
 from tests.conftest import run_command
-from kotokura.warehouse import advice
 from tests.samples import add_model, add_pairs
 
 HOSTILE = "</script><!--&$x$"

@@ -9,6 +9,7 @@ import kotokura
 from kotokura import KotokuraError
 from kotokura.report.page.writing import export_page
 from tests.report.test_page import MARKS, browsing
+from tests.samples import add_model, add_pairs
 
 
 def flat(document):
@@ -19,7 +20,7 @@ def test_before_any_experiment_the_evidence_is_called_an_association(demo):
     assert "so the evidence is only an association" in flat(kotokura.explain(demo, "待つ"))
     suggested = kotokura.status(demo).next_commands
     assert {f"kotokura run experiment {name}" for name in ("contexts", "frequency")} < {*suggested}
-    with pytest.raises(KotokuraError, match="no results for the figure arms"):
+    with pytest.raises(KotokuraError, match=r"no results for the figure arms.*experiment contexts"):
         kotokura.figure(demo, "arms")
 
 
@@ -48,6 +49,14 @@ def test_explain_says_what_was_measured_and_what_fell_in_each_half(experimented)
         " AND arm IN ('alike', 'random') GROUP BY arm ORDER BY arm"
     )
     assert list(map(float, earned.groups())) == pytest.approx(sums, abs=0.5)
+    placebos = experimented.column(
+        "SELECT 99 * avg(placebo_points) FROM experiment_results WHERE word = '待つ'"
+        " AND arm IN ('alike', 'random') GROUP BY arm ORDER BY arm"
+    )
+    beside = re.search(r"random offsets it is ([\d.]+) against (\d+(?:\.\d)?)", text)
+    assert list(map(float, beside.groups())) == pytest.approx(placebos, abs=0.5)
+    by_other = flat(kotokura.explain(experimented, "待つ", method="neighbour"))
+    assert "Experiments ask by 3cosadd, and not by neighbour" in by_other
     halves = {(half.word, half.arm): half.bigrams for half in explanation.experiments[0].halves}
     assert [bigram for bigram, _ in halves["待たない", "unlike"]] == ["論 を"]
     assert len(halves["待たない", "alike"]) > 1
@@ -60,7 +69,8 @@ def test_explain_says_when_seeds_cannot_tell_and_when_a_pair_was_left_out(experi
     )
     assert "3 seeds cannot tell" in flat(kotokura.explain(experimented, unclear))
     rare = experimented.value("SELECT word FROM diagnoses WHERE is_rare")
-    assert "No experiment has tested this pair" in flat(kotokura.explain(experimented, rare))
+    text = flat(kotokura.explain(experimented, rare))
+    assert "No experiment has tested this pair" in text and "needs 40 occurrences" in text
 
 
 def test_explain_takes_any_word_and_any_two(demo):
@@ -92,6 +102,17 @@ def test_explain_says_that_a_word_was_passed_over(warehouse, file):
     chosen = kotokura.explain(warehouse, "続く", pair_set="negation")
     assert reason in chosen.sentences
     assert [each[:2] for each in chosen.frequencies] == [("続く", 6), ("続かない", 1)]
+
+
+def test_explain_knows_further_answers_and_names_only_the_word_that_is_missing(warehouse):
+    add_model(warehouse, "m", ["man", "woman", "child", "up", "down"], np.eye(5))
+    add_pairs(warehouse, "p", [("man", "woman", "child"), ("up", "down"), ("in", "out")])
+    kotokura.run_analogies(warehouse)
+    for words in (["child"], ["man", "child"]):
+        explanation = kotokura.explain(warehouse, *words)
+        assert explanation.words == ["man", "woman"]
+        assert "child is accepted as an answer too" in flat(explanation)
+    assert "m has no vector for out." in kotokura.explain(warehouse, "man", "out").sentences
 
 
 def test_the_page_plots_each_arm(experimented, tmp_path):

@@ -16,6 +16,8 @@ from tests.simulations.rates import LEVELS, REPLICATES, Rates, Simulation
 
 # A few more than are needed, since a weight that is constant in a small study has no correlation.
 STUDIES = REPLICATES + 20
+# The rates of test 1 lie near the bounds, so they are measured more precisely.
+MORE_STUDIES = {1: 3 * STUDIES}
 
 FEW_STIMULI = Design(stimuli=10, judges=10)
 MANY_STIMULI = Design(stimuli=80, judges=10)
@@ -100,14 +102,15 @@ QUICK = {
 
 
 def _rates(test, build, seed):
-    with build(STUDIES, seed) as connection:
+    studies = MORE_STUDIES.get(test, STUDIES)
+    with build(studies, seed) as connection:
         found = connection.execute(
             "SELECT threshold, COLUMNS('estimate_(low|high)') FROM study_findings"
             " WHERE test_number = ? AND verdict <> 'too little data'",
             [test],
         ).fetchnumpy()
     rates = Rates.of(found["estimate_low"], found["estimate_high"], found["threshold"][0])
-    return replace(rates, replicates=STUDIES, judged=rates.replicates / STUDIES)
+    return replace(rates, replicates=studies, judged=rates.replicates / studies)
 
 
 def _simulation(test, case, level, build):

@@ -42,8 +42,9 @@ def test_flags_stand_apart_from_the_outcome(warehouse, file):
         ("crowded out by a spelling of the word", "fails", False, True, False, False),
         ("succeeds", "succeeds", False, False, True, None),
     ]
-    assert "Another spelling of わかる wins: 分かる comes first in 2 of 2" in said(
-        warehouse, "わかる"
+    assert (
+        "spelling of わかる wins: such spellings, above all 分かる, come first in 2 of 2"
+        in said(warehouse, "わかる")
     )
     assert said(warehouse, "書く").startswith("Succeeds")
     assert (
@@ -62,7 +63,7 @@ def test_without_a_corpus_nothing_is_ruled_out(warehouse):
     assert found[3][:2] == ("unknown to the model",) * 2
     sentences = said(warehouse, "ある")
     assert "Not tested" in sentences and "There is no corpus" in sentences
-    assert "No sign of" not in sentences
+    assert "Below the threshold" not in sentences
 
 
 def test_how_often_each_flag_goes_with_failure(demo):
@@ -119,4 +120,9 @@ def test_a_share_of_the_ceiling_has_an_interval_or_no_figure(warehouse, file):
     shown = rows.drop_nulls("share_of_ceiling")
     covers = (shown["share_of_ceiling_low"] < 1) & (shown["share_of_ceiling_high"] > 1)
     assert len(shown) > 180 and covers.mean() > 0.93
+    add_model(warehouse, "m", words, np.random.default_rng(1).normal(size=(600, 4)))
+    kotokura.run_analogies(warehouse, method="neighbour")
+    flags = warehouse.query("FROM diagnoses WHERE share_of_ceiling < 0.5")
+    assert len(flags) > 0
+    assert (flags["has_other_contexts"].is_null() == (flags["share_of_ceiling_high"] >= 1)).all()
     assert shown.filter(sample_size=120)["share_of_ceiling_low"].median() > 0.5

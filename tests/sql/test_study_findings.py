@@ -155,7 +155,7 @@ def test_a_contrast_pairs_the_judges_who_serve_in_both_relations(
     assert finding(warehouse, 3)[:3] == pytest.approx(expected, abs=2e-4)
 
 
-@pytest.mark.parametrize(("stimuli", "judges"), [(9, JUDGES), (STIMULI, 1)])
+@pytest.mark.parametrize(("stimuli", "judges"), [(9, JUDGES), (STIMULI, 1), (STIMULI, 3)])
 def test_too_little_data_contradicts_nothing(warehouse, load, stimuli, judges):
     accepts = np.broadcast_to(WRITTEN[..., None] == 1, (STIMULI, TARGETS, JUDGES))
     load.raw({"synonymy": accepts[:stimuli, :, :judges]})
@@ -164,15 +164,22 @@ def test_too_little_data_contradicts_nothing(warehouse, load, stimuli, judges):
 
 
 def test_judges_count_even_if_no_pair_has_two(warehouse, load):
-    """Two of three judges accept everything, and each has a target of every stimulus."""
+    """Four of six judges accept everything, and each has a target of every other stimulus."""
     rows = [
-        (f"J{judge}", "associativity", f"s{stimulus}", f"t{judge}", "yes" if judge else "no")
+        (
+            f"J{judge}",
+            "associativity",
+            f"s{stimulus}",
+            f"t{judge % 3}",
+            "yes" if judge % 3 else "no",
+        )
         for stimulus in range(STIMULI)
-        for judge in range(3)
+        for judge in range(6)
+        if stimulus % 2 == judge // 3
     ]
     load("relevancy", "subject relation stimulus target judgment", rows, "single")
     estimate, low, *_ = finding(warehouse, 4)
-    assert estimate == pytest.approx(2 / 3) and low < 0.1
+    assert estimate == pytest.approx(2 / 3) and low < 0.4
 
 
 def verdicts(connection, test):

@@ -72,8 +72,11 @@ flagged AS (
         is_crowded_out(word_variant_wins, unanalysed_wins, answered) AS has_word_variant,
         CASE WHEN is_from_corpus THEN least(word_occurrences, answer_occurrences) < rare_below END
             AS is_rare,
-        CASE WHEN sample_size >= rare_below THEN share_of_ceiling < ceiling_below END
-            AS has_other_contexts
+        CASE
+            WHEN sample_size < rare_below THEN NULL
+            WHEN share_of_ceiling >= ceiling_below THEN FALSE
+            WHEN share_of_ceiling_high < 1 THEN TRUE
+        END AS has_other_contexts
     FROM evidence
 )
 

@@ -1,8 +1,9 @@
 -- What the choice of judges adds to the 95% interval of each contrast (`margin`). Takes the name of
 -- a table with the columns of `judge_shifts` and `contrast`. A contrast is one term, or the
 -- difference of two; then the second term's shifts come with their sign reversed.
--- The margin is NULL if one judge alone gave a term. `judge_share` is a typical judge's part of a
--- term, such as 0.1 with ten judges. Of two terms, it is that of the smaller panel.
+-- `judge_share` is a typical judge's part of a term, such as 0.1 with ten judges. Of two terms, it
+-- is that of the smaller panel. The margin is NULL if it is that of three judges or fewer: so few
+-- often agree by chance, and then seem certain.
 CREATE OR REPLACE MACRO judge_margins(signed_shifts) AS TABLE
 WITH cells AS (
     SELECT contrast, judge, sum(shift) AS shift
@@ -56,7 +57,7 @@ SELECT
     panels.judge_share,
     -- Leniency has longer tails than a normal distribution, which makes its variance less certain.
     -- Two thirds of the degrees of freedom allow for an excess kurtosis of 1.
-    CASE WHEN panels.judge_share < 1 THEN
+    CASE WHEN panels.judge_share < 0.3 THEN
         t_critical(whole_degrees((panels.judges - 1) * 2 / 3)) * sqrt(variances.variance)
     END AS margin
 FROM panels

@@ -11,7 +11,8 @@
 -- has_word_variant: Whether other spellings of the asked word come first in a third of them.
 -- is_rare: Whether one of the words occurs fewer than 30 times in the text that the model was
 --     trained on.
--- has_other_contexts: Whether `share_of_ceiling` is below a half.
+-- has_other_contexts: Whether `share_of_ceiling` is below a half. NULL if it is, but its interval
+--     allows that the two words have the same contexts.
 -- variant: The variant of the answer that wins most often.
 -- variant_wins: How many questions a variant of the answer wins.
 -- word_variant: The other spelling of the asked word that wins most often.

@@ -5,6 +5,7 @@
 -- lowest_sum: The score sum of its worst seed.
 -- highest_sum: The score sum of its best seed.
 -- median_rank: The median over the seeds of the answer's median rank.
+-- placebo_sum: Its score sum with meaningless offsets.
 -- @order step_id, pair_id, occurrences, arm
 -- @result
 CREATE OR REPLACE VIEW experiment_means AS
@@ -26,6 +27,7 @@ SELECT
     median(median_rank) AS median_rank,
     median(neighbour_rank) AS neighbour_rank,
     defined(avg(cosine)) AS cosine,
+    defined(avg(placebo_points * questions)) AS placebo_sum,
     pair_id,
     step_id
 FROM experiment_results

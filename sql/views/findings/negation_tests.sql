@@ -23,7 +23,7 @@ FROM (
         ),
         (
             3, 4, 'intersection, top 30', 0, 'Shared contexts go with a higher score',
-            'Pearson of intersection and score, 30 most frequent answers'
+            'Pearson of intersection and score, over the 30 most frequent answers at most'
         ),
         (
             3, 5, 'intersection given frequency', 0,

@@ -1,7 +1,7 @@
 -- One row per study, relation and test of a claim by Kasahara et al. An estimate above its
 -- threshold favours the claim. Intervals treat the stimuli as a sample, and the judges too where
--- there are raw judgments; loaded counts name no judges. With fewer than ten stimuli, or a single
--- judge, the verdict is "too little data". A claim with no data gets one row without figures.
+-- there are raw judgments; loaded counts name no judges. With fewer than ten stimuli or four
+-- judges, the verdict is "too little data". A claim with no data gets one row without figures.
 -- model: The dictionary, for a claim about retrieval.
 CREATE OR REPLACE VIEW study_findings AS
 WITH with_scales AS (

@@ -1,6 +1,6 @@
 -- One row per study and relation: how the two weights correlate, over the pairs that have both (the
 -- paper's Table 3). The interval is on Fisher's z scale. It treats the stimuli as a sample, and the
--- judges too where there are raw judgments. It is NULL if there is only one judge.
+-- judges too where there are raw judgments. It is NULL with fewer than four judges.
 -- pearson_reweighted: Pearson's correlation with each pair weighted by the inverse of its chance of
 --     being judged; NULL without a design.
 -- @result

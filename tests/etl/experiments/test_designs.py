@@ -143,5 +143,8 @@ def test_a_context_is_the_text_before_the_word(matched):
     assert matched("ば", "は") == [0, 1, 2, 3]
     with pytest.raises(KotokuraError, match=r"never follows を. Its commonest.*金に"):
         matched("ば", "を")
+    assert matched("(start)", "(start) 金 に") == [4, 5]
+    with pytest.raises(KotokuraError, match="without commas"):
+        matched("ば,ては")
     with pytest.raises(KotokuraError, match="--after needs"):
         matched(" ")
