@@ -19,6 +19,7 @@ Record = dict[str, Any]
 
 # How many wrong answers, contexts of a side, examples of a word and similar words are shown.
 SHOWN = 5
+_NO_EXPERIMENT = "No experiment has tested this pair, so the evidence is only an association."
 _TOO_RARE = f"The one on contexts needs {FEWEST_TO_HALVE} occurrences of each word."
 
 
@@ -118,8 +119,7 @@ def _sentences(row: Record, results: list[measured.Measured], untested: str) -> 
     else:
         rarer = min(row["word_occurrences"] or 0, row["answer_occurrences"] or 0)
         is_too_rare = row["is_rare"] is not None and rarer < FEWEST_TO_HALVE
-        reason = _TOO_RARE if is_too_rare else untested
-        yield f"No experiment has tested this pair, so the evidence is only an association. {reason}"
+        yield f"{_NO_EXPERIMENT} {_TOO_RARE if is_too_rare else untested}"
     yield from diagnoses.evidence(row, {each["flag"]: each for each in row["outcomes"] or []})
     yield from diagnoses.matched_contexts(row)
 

@@ -54,7 +54,7 @@ def explain(warehouse: Warehouse, typed: str, other: str | None, filters: Filter
 def _pairs_accepting(warehouse: Warehouse, words: list[str], of_set: Filters) -> list[Record]:
     """The pairs that have the words, if further accepted answers count."""
     has_words = " AND ".join(
-        f"(word = {word} OR pair_id IN (SELECT pair_id FROM accepted_answers WHERE answer = {word}))"
+        f"(word = {word} OR (pair_id, {word}) IN (SELECT pair_id, answer FROM accepted_answers))"
         for word in map(literal, words)
     )
     return catalogue.as_records(catalogue.select(warehouse, "word_pairs", of_set).filter(has_words))

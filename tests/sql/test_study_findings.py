@@ -185,7 +185,10 @@ def test_judges_count_even_if_no_pair_has_two(warehouse, load):
 def verdicts(connection, test):
     """Those of eight replicates in ten, or more."""
     with connection:
-        query = "SELECT verdict FROM study_findings WHERE test_number = ? GROUP BY 1 HAVING count(*) >= 8"
+        query = (
+            "SELECT verdict FROM study_findings WHERE test_number = ?"
+            " GROUP BY verdict HAVING count(*) >= 8"
+        )
         return [verdict for (verdict,) in connection.execute(query, [test]).fetchall()]
 
 

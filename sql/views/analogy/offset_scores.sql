@@ -59,19 +59,31 @@ cosines AS (
     WHERE one.pair_id < other.pair_id
 ),
 
--- For each cosine, how many of the shuffled ones are lower. Equal ones count half.
+-- Cosines are counted to four places, which is much faster than ranking each one.
+counts AS (
+    SELECT
+        model,
+        pair_set,
+        round(cosine * 10000)::INTEGER AS level,
+        count(*) FILTER (is_true) AS true_ones,
+        count(*) FILTER (NOT is_true) AS shuffled,
+        sum(cosine) FILTER (is_true) AS total
+    FROM cosines
+    GROUP BY model, pair_set, level
+),
+
+-- For each level, how many of the shuffled cosines are lower. Equal ones count half.
 ranked AS (
     SELECT
         *,
-        count(*) FILTER (NOT is_true) OVER (PARTITION BY model, pair_set ORDER BY cosine)
-        - count(*) FILTER (NOT is_true) OVER (PARTITION BY model, pair_set, cosine) / 2 AS beaten
-    FROM cosines
+        sum(shuffled) OVER (PARTITION BY model, pair_set ORDER BY level) - shuffled / 2 AS beaten
+    FROM counts
 )
 
 SELECT
     model,
     pair_set,
-    round(avg(cosine) FILTER (is_true), 6) AS concentration,
-    avg(beaten) FILTER (is_true) / nullif(count(*) FILTER (NOT is_true), 0) AS pairing_consistency
+    round(sum(total) / nullif(sum(true_ones), 0), 6) AS concentration,
+    sum(true_ones * beaten) / nullif(sum(true_ones) * sum(shuffled), 0) AS pairing_consistency
 FROM ranked
 GROUP BY model, pair_set;
