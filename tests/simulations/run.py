@@ -1,29 +1,36 @@
-"""Runs every simulation, and prints the rates that `docs/methods.md` gives: `make rates`."""
+"""Runs every simulation, and prints the table of `docs/methods.md`: `make rates`."""
 
 import sys
 
 from tests.simulations import analogies, experiments, studies
+from tests.simulations.rates import LEVELS
 
 SIMULATIONS = [*analogies.SIMULATIONS, *experiments.SIMULATIONS, *studies.SIMULATIONS]
 
 
+def span(shares):
+    return f"{100 * min(shares):.1f} to {100 * max(shares):.1f}"
+
+
 def main(wanted):
-    """With arguments, only the tests whose names have one of them."""
+    """With arguments, only the tests whose names have one of them. Each case goes to stderr."""
     has_failed = False
-    print("| Test | Case | Scores | Replicates | False support | Coverage |")
-    print("|---|---|---|--:|--:|--:|")
-    for each in SIMULATIONS:
-        if wanted and not any(name in each.test for name in wanted):
+    print("| Test | Cases | False support | Coverage: low | middle | high |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for test in dict.fromkeys(each.test for each in SIMULATIONS):
+        if wanted and not any(name in test for name in wanted):
             continue
-        rates = each.run()
-        faults = list(each.faults(rates))
-        has_failed |= bool(faults)
-        print(
-            f"| {each.test} | {each.case} | {each.level} | {rates.replicates * rates.judged:,.0f}"
-            f" | {rates.false_support:.1%} | {rates.coverage:.1%} |",
-            *faults,
-            flush=True,
-        )
+        found = [(each, each.run()) for each in SIMULATIONS if each.test == test]
+        for each, rates in found:
+            faults = list(each.faults(rates))
+            has_failed |= bool(faults)
+            print(each, rates, *faults, sep=": ", file=sys.stderr)
+        coverages = [
+            span([rates.coverage for each, rates in found if each.level == level])
+            for level in LEVELS
+        ]
+        false_support = span([rates.false_support for _, rates in found])
+        print(f"| {test} | {len(found)} | {false_support} | {' | '.join(coverages)} |", flush=True)
     return has_failed
 
 

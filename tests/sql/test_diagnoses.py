@@ -122,7 +122,9 @@ def test_a_share_of_the_ceiling_has_an_interval_or_no_figure(warehouse, file):
     assert len(shown) > 180 and covers.mean() > 0.93
     add_model(warehouse, "m", words, np.random.default_rng(1).normal(size=(600, 4)))
     kotokura.run_analogies(warehouse, method="neighbour")
-    flags = warehouse.query("FROM diagnoses WHERE share_of_ceiling < 0.5")
+    flags = warehouse.query(
+        "FROM diagnoses_for('word_pairs', ceiling_below := 0.9) WHERE share_of_ceiling < 0.9"
+    )
     assert len(flags) > 0
     assert (flags["has_other_contexts"].is_null() == (flags["share_of_ceiling_high"] >= 1)).all()
     assert shown.filter(sample_size=120)["share_of_ceiling_low"].median() > 0.5
