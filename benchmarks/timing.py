@@ -37,7 +37,10 @@ class Row:
 
     def __str__(self) -> str:
         ours, theirs = self.ours.seconds, self.theirs
-        ratio = f"{ours / theirs:.1f}x the floor" if self.is_floor else f"**{theirs / ours:.1f}x**"
+        ratio = f"**{theirs / ours:.1f}x**"
+        if self.is_floor:
+            decimals = 2 if ours < 1.5 * theirs else 1
+            ratio = f"{ours / theirs:.{decimals}f}x the floor"
         memory = f"{self.ours.gigabytes:.1f}" if self.ours.gigabytes else ""
         return f"| {self.job} | {ours:.3g} | {memory} | {self.other} | {theirs:.3g} | {ratio} |"
 
