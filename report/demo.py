@@ -54,8 +54,7 @@ class Digest(Result):
     sections: list[Section]
 
     def blocks(self) -> Iterator[Block]:
-        yield Paragraph(self.notice)
-        yield Paragraph(_HOW_TO_READ)
+        yield Paragraph(f"{self.notice} {_HOW_TO_READ}")
         for section in self.sections:
             yield Gap()
             yield Heading(section.title)

@@ -167,6 +167,6 @@ def test_the_demo_prints_little_and_within_100_columns(demo_file):
     printed = demo_file.with_suffix(".log").read_text() + demo_file.with_suffix(".txt").read_text()
     # A log also gets a line of progress now and then, such as "Training: 40%".
     lines = [line for line in printed.splitlines() if not line.endswith(("%", "..."))]
-    assert len(lines) < 50
+    assert len(lines) < 45
     assert max(map(cell_len, lines)) <= 100
     assert " 0 pairs" not in printed

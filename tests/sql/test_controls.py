@@ -51,6 +51,19 @@ def test_where_answers_only_lie_near_their_words_that_is_said_first(warehouse, n
     assert "The placebo, with random offsets, passes 1 test too" in text
 
 
+def test_the_gain_needs_ten_pairs_that_the_model_has(warehouse, noise):
+    words = noise()
+    add_model(warehouse, "m", WORDS, np.vstack([words, words + noise()[0], words + noise(0.6)]))
+    for known in (9, 10):
+        pairs = [(f"w{n}", f"a{n}") for n in range(known)]
+        add_pairs(warehouse, f"known {known}", [*pairs, ("absent", "missing")])
+    kotokura.run_analogies(warehouse)
+    assert dict(warehouse.rows("SELECT pair_set, verdict FROM findings WHERE test_number = 0")) == {
+        "known 9": "too little data",
+        "known 10": "supported",
+    }
+
+
 def test_geometry_is_as_numpy_has_it(warehouse, noise):
     words = 3 * noise()
     answers = words + noise()[0] + noise(2)

@@ -10,18 +10,18 @@ WITH effects AS (
 ),
 
 asked AS (
-    SELECT pair_set, count(DISTINCT pair_id) AS pairs
-    FROM word_pairs
-    GROUP BY pair_set
+    SELECT model, method, pair_set, count(DISTINCT asked_pair_id) FILTER (is_answered) AS pairs
+    FROM analogy_ranks
+    GROUP BY model, method, pair_set
 ),
 
 estimates AS (
     SELECT
-        scores.model, scores.method, pair_set, 'gain' AS predictor, NULL AS hypothesis,
+        model, method, pair_set, 'gain' AS predictor, NULL AS hypothesis,
         scores.gain AS estimate, scores.gain_low AS low, scores.gain_high AS high,
         is_enough_for_verdict(asked.pairs) AS has_enough
     FROM analogy_scores AS scores
-    INNER JOIN asked USING (pair_set)
+    INNER JOIN asked USING (model, method, pair_set)
     UNION ALL
     SELECT
         model, method, pair_set, 'spread' AS predictor, NULL AS hypothesis,
