@@ -4,20 +4,19 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace as changed
 from typing import Any
 
+from kotokura.api.analogies import as_methods
 from kotokura.api.calls import public
 from kotokura.api.values import (
     Label,
     Names,
     Paths,
     StrPath,
-    as_choice,
     as_source,
     as_strings,
     at_least_one,
     optional_path,
     settings_from,
 )
-from kotokura.etl.analogy.settings import Method
 from kotokura.etl.corpus.settings import Corpus, CorpusSettings, LineEnds, Markup, RankBy
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import (
@@ -28,7 +27,7 @@ from kotokura.etl.vectors.settings import (
     TrainingSettings,
 )
 from kotokura.report.results import Result
-from kotokura.warehouse import KotokuraError, Outcome, Warehouse
+from kotokura.warehouse import Outcome, Warehouse
 from kotokura.warehouse.advice import WORD, command
 from kotokura.warehouse.arguments import check_range
 
@@ -76,7 +75,7 @@ def build(
     `on_stage` is called with the result of each of the three stages, as soon as it is stored.
     """
     corpus, training = _corpus(locals()), _training(locals())
-    methods = _methods(method)
+    methods = as_methods(method)
     warehouse.check_open(write=True)
     from kotokura.etl import pipeline
 
@@ -185,32 +184,6 @@ def train(
     return Result([outcome])
 
 
-@public
-def run_analogies(
-    warehouse: Warehouse,
-    *,
-    model: Names | None = None,
-    pair_set: Names | None = None,
-    method: Names | None = None,
-    replace: bool = False,
-    progress: Progress = silent,
-) -> Result:
-    """Ask models the analogy questions: by default every model and pair set, by 3cosadd.
-
-    The other methods are 3cosmul, 3cosavg and lrcos. The baseline, neighbour, always runs, and
-    3cosadd comes with its placebo.
-    """
-    methods = _methods(method)
-    warehouse.check_open(write=True)
-    from kotokura.etl.analogy.run import run_analogies
-
-    models, pair_sets = as_choice("model", model), as_choice("pair_set", pair_set)
-    outcomes = run_analogies(
-        warehouse, models, pair_sets, methods, replace=replace, progress=progress
-    )
-    return Result(outcomes, hints=(f"Next: {command('report', 'analogy_scores')}.",))
-
-
 def _corpus(arguments: Mapping[str, Any]) -> Corpus:
     """From the arguments that `build` and `load_corpus` share."""
     check_range("verbs", arguments["verbs"], least=2)
@@ -233,11 +206,3 @@ def _training(arguments: Mapping[str, Any]) -> TrainingSettings:
     usual_trainer = "gensim" if arguments["subwords"] else TrainingSettings.trainer
     trainer = arguments["trainer"] or usual_trainer
     return settings_from(TrainingSettings, {**arguments, "trainer": trainer})
-
-
-def _methods(method: Names | None) -> tuple[str, ...]:
-    methods = as_strings(method)
-    known = [each.value for each in Method]
-    if unknown := [each for each in methods if each not in known]:
-        raise KotokuraError.unknown("method", unknown[0], known)
-    return methods

@@ -1,5 +1,6 @@
 # The public names. Editors and type checkers read this file, and so does `__init__.py`.
 
+from .api.analogies import run_analogies as run_analogies
 from .api.demo import demo as demo
 from .api.experiments import run_experiment_contexts as run_experiment_contexts
 from .api.experiments import run_experiment_frequency as run_experiment_frequency
@@ -11,7 +12,6 @@ from .api.imports import load_pairs as load_pairs
 from .api.imports import load_vectors as load_vectors
 from .api.negation import build as build
 from .api.negation import load_corpus as load_corpus
-from .api.negation import run_analogies as run_analogies
 from .api.negation import train as train
 from .api.norms import exclude as exclude
 from .api.norms import load_recollection as load_recollection

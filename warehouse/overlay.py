@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _FIRST_RELEASED = 6
 _NEW_TABLE = re.compile(r"^CREATE (TABLE \w+ \(.*?\));", re.M | re.S)
-_NEW_COLUMN = re.compile(r"^ALTER TABLE (\w+) ADD COLUMN (\w+) (\w+)(?: DEFAULT (\w+))?;", re.M)
+_NEW_COLUMN = re.compile(r"^ALTER TABLE (\w+) ADD COLUMN (\w+) (\S+)(?: DEFAULT (\w+))?;", re.M)
 
 
 def overlay(connection: DuckDBPyConnection, version: int) -> None:

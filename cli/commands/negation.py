@@ -8,11 +8,11 @@ import typer
 import kotokura
 from kotokura.cli import options
 from kotokura.cli.bundles import Arguments, bundled
-from kotokura.cli.groups import app, load, run
+from kotokura.cli.commands.analogies import Methods
+from kotokura.cli.groups import app, load
 from kotokura.cli.messages import progress_bars, show, show_hints
 from kotokura.cli.options import Encoding, Replace, Scheduler, Target
 from kotokura.cli.printing import print_document
-from kotokura.etl.analogy.settings import Method
 from kotokura.etl.corpus.settings import LineEnds, Markup, RankBy
 from kotokura.etl.vectors.settings import (
     DEFAULT_MODEL,
@@ -35,10 +35,6 @@ def _model(description: str, *names: str) -> Any:
 
 MinCount = Annotated[int, typer.Option(min=1, help="Rarer words get no vector and make no pair.")]
 Name = Annotated[str, typer.Option(help="The model's name.")]
-Methods = Annotated[
-    list[Method] | None,
-    typer.Option(help="The baseline neighbour always runs, and placebo with 3cosadd. Repeatable."),
-]
 
 
 def corpus_options(
@@ -157,30 +153,6 @@ def train(
             name=name,
             replace=replace,
             scheduler=scheduler,
-            progress=progress,
-        )
-    show(result)
-
-
-@run.command()
-@bundled(target=options.target)
-def analogies(
-    target: Target,
-    model: Annotated[list[str] | None, typer.Option(help="All if not given. Repeatable.")] = None,
-    pair_set: Annotated[
-        list[str] | None, typer.Option(help="All if not given. Repeatable.")
-    ] = None,
-    method: Methods = None,
-    replace: Replace = False,
-) -> None:
-    """Ask models the analogy questions, by 3cosadd unless --method says otherwise."""
-    with target.open(create=False) as warehouse, progress_bars() as progress:
-        result = kotokura.run_analogies(
-            warehouse,
-            model=model,
-            pair_set=pair_set,
-            method=method,
-            replace=replace,
             progress=progress,
         )
     show(result)

@@ -65,7 +65,7 @@ def _as_gzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield packer.flush()
 
 
-def locate(sources: Sequence[str | Path]) -> list[Location]:
+def locate(sources: Sequence[str | Path], language: str = "ja") -> list[Location]:
     found: dict[object, Location] = {}
     for source in sources:
         if source == WIKIPEDIA:
