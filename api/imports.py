@@ -1,11 +1,13 @@
 """Loading vectors and word pairs that were made elsewhere."""
 
+from typing import Any
+
 from kotokura.api.calls import public
 from kotokura.api.values import Assignments, Paths, StrPath, as_paths, as_source, table_settings
 from kotokura.etl.running.progress import Progress, silent
-from kotokura.etl.vectors.settings import ImportSettings
+from kotokura.etl.vectors.settings import ContextSettings, ImportSettings, Layer
 from kotokura.report.results import Result
-from kotokura.warehouse import Warehouse
+from kotokura.warehouse import KotokuraError, Warehouse, advice
 
 
 @public
@@ -15,6 +17,11 @@ def load_vectors(
     *,
     name: str,
     limit: int | None = None,
+    in_context: bool = False,
+    layer: Layer | None = None,
+    sentences: int | None = None,
+    seed: int | None = None,
+    prompt: str | None = None,
     trust_pickle: bool = False,
     encoding: str | None = None,
     replace: bool = False,
@@ -22,23 +29,44 @@ def load_vectors(
 ) -> Result:
     """Load word2vec text or binary, GloVe, fastText, gensim or sentence-transformers vectors.
 
-    `path` is a file, or a sentence model's folder or hub name. `limit` keeps only the first words.
-    A gensim pickle can run code, so it is opened only with `trust_pickle`.
-    """
-    settings = ImportSettings(limit, encoding)
-    warehouse.check_open(write=True)
-    from kotokura.etl.vectors.load import load_vectors
+    `path` is a file, or a model's folder or hub name. `limit` keeps only the first words.
+    A gensim pickle can run code, so it is opened only with `trust_pickle`. A sentence model reads
+    `prompt` before each word.
 
-    outcome = load_vectors(
+    With `in_context`, a model such as BERT or GPT-2 reads each word in 5 `sentences` of the corpus,
+    chosen by `seed`. Each layer becomes a model, unless `layer` names one. It reads the words of
+    the pairs and studies, and the 3,000 (or `limit`) commonest of the pairs' parts of speech.
+    """
+    of_context = _given(layer=layer, sentences=sentences, seed=seed)
+    warehouse.check_open(write=True)
+    from kotokura.etl.vectors import load
+
+    if in_context:
+        if unsuited := _given(prompt=prompt, encoding=encoding):
+            option = advice.option_name(next(iter(unsuited)))
+            raise KotokuraError(f"{option} does not go with {advice.option(in_context=True)}.")
+        settings = ContextSettings(**_given(limit=limit), **of_context)
+        outcome = load.load_in_context(
+            warehouse, as_source(path), name, settings, replace=replace, progress=progress
+        )
+        return Result([outcome])
+    if of_context:
+        option = advice.option_name(next(iter(of_context)))
+        raise KotokuraError(f"{option} needs {advice.option(in_context=True)}.")
+    outcome = load.load_vectors(
         warehouse,
         as_source(path),
         name,
-        settings,
+        ImportSettings(limit, encoding, prompt),
         trust_pickle=trust_pickle,
         replace=replace,
         progress=progress,
     )
     return Result([outcome])
+
+
+def _given(**options: object) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 @public

@@ -30,7 +30,9 @@ _PUBLIC_NAMES = {
 # The names of all other kinds start with their study's.
 _WITHOUT_STUDY = {"corpus", "model", "pair-set", "analogies", "experiment", "lexicon"}
 # Settings that are numbers or switches are shared, and of those that are text only these.
-_PUBLIC_TEXT = {"trainer", "architecture", "context", "markup", "encoding", "relation"}
+_PUBLIC_TEXT = {
+    "trainer", "architecture", "context", "markup", "encoding", "relation", "layer", "prompt",
+}  # fmt: skip
 
 
 def default_names() -> list[str]:

@@ -2,25 +2,34 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from kotokura.etl.naming.retrievers import claim_names
 from kotokura.etl.reading import files
 from kotokura.etl.running import rules
 from kotokura.etl.running.progress import Progress, silent
-from kotokura.etl.vectors import formats, gensim_models, locating, storing
-from kotokura.etl.vectors.settings import ImportSettings
+from kotokura.etl.vectors import (
+    excerpts,
+    formats,
+    gensim_models,
+    in_context,
+    locating,
+    sentence_models,
+    storing,
+)
+from kotokura.etl.vectors.settings import ContextSettings, ImportSettings
 from kotokura.etl.vectors.storing import Rows
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse, advice
+from kotokura.warehouse.advice import SOURCE
+from kotokura.warehouse.steps import CORPUS
 
-_SENTENCE = "sentence-transformers"
+_SENTENCE = sentence_models.TRAINER
 # Enough of a file to tell its format.
 _BYTES_EXAMINED = 1 << 20
 # How a pickle of protocol 2 to 5 starts.
 _PICKLE = re.compile(rb"\x80[\x02-\x05]")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_WORDS_PER_ENCODING = 4096
 
 
 def load_vectors(
@@ -35,7 +44,7 @@ def load_vectors(
 ) -> Outcome:
     """`source` is a vector file, or a sentence-transformers model's folder or hub name."""
     path = Path(source).expanduser()
-    if _is_sentence_model(path, str(source)):
+    if _is_pretrained(path, str(source)):
         file, kind = path, _SENTENCE
     else:
         file = locating.model_file(files.one_file(path))
@@ -45,19 +54,22 @@ def load_vectors(
             f"{path} is a gensim pickle, and opening one runs code. If you trust whoever made it,"
             f" add {advice.option(trust_pickle=True)}."
         )
-    sources = _sources(path, file, kind)
-    if not sources:
-        # A name on the hub may stand for other weights tomorrow.
-        sources = [Source(str(source), str(source), is_vague=True)]
+    if settings.prompt is not None and kind != _SENTENCE:
+        raise KotokuraError(
+            f"{path} holds finished vectors. {advice.option_name('prompt')} is for sentence models."
+        )
+    sources = _pretrained_sources(path) if kind == _SENTENCE else _file_sources(path, file, kind)
     notes: list[str] = []
     asked = storing.words_asked(warehouse) if kind in (_SENTENCE, "fasttext", "gensim") else []
     if kind in (_SENTENCE, "fasttext"):
-        digest = hashlib.sha256("\n".join(asked).encode()).hexdigest()
-        sources.append(Source("the warehouse's words", digest))
+        sources.append(_words_source(asked))
 
-    def blocks() -> Iterator[Rows]:
+    def blocks(step_id: int) -> Iterator[Rows]:
         if kind == _SENTENCE:
-            yield from _encode(str(source), asked[: settings.limit], warehouse.threads)
+            model, words = path.as_posix(), asked[: settings.limit]
+            yield from sentence_models.encode(
+                warehouse, step_id, model, name, words, settings.prompt
+            )
         elif kind in ("fasttext", "gensim"):
             vectors = gensim_models.read_model(file, kind, warehouse.scratch)
             yield from gensim_models.rows_of(vectors, settings.limit, asked, notes)
@@ -69,7 +81,7 @@ def load_vectors(
     def work(step_id: int) -> Iterator[str]:
         claim_names(warehouse, [name])
         total = len(asked[: settings.limit]) if kind == _SENTENCE else settings.limit
-        rows = _with_progress(blocks(), total, progress)
+        rows = _with_progress(blocks(step_id), total, progress)
         yield from storing.store(warehouse, step_id, storing.Model(name, name, kind), rows)
         yield from notes
         yield from warehouse.column(
@@ -82,6 +94,38 @@ def load_vectors(
     return warehouse.run(step, work, replace=replace)
 
 
+def load_in_context(
+    warehouse: Warehouse,
+    source: str | Path,
+    name: str,
+    settings: ContextSettings,
+    *,
+    replace: bool = False,
+    progress: Progress = silent,
+) -> Outcome:
+    """`source` is the folder or hub name of a masked or causal model."""
+    path = Path(source).expanduser()
+    if not _is_pretrained(path, str(source)):
+        raise KotokuraError(
+            f"{path} is a file. {advice.option(in_context=True)} needs a model's folder or hub"
+            " name."
+        )
+    if warehouse.find(*CORPUS) is None:
+        raise KotokuraError(
+            "There is no corpus whose sentences the model could read. Run"
+            f" {advice.command('load corpus', SOURCE)}."
+        )
+    vocabulary = excerpts.vocabulary(warehouse, settings.limit)
+    sources = (*_pretrained_sources(path), _words_source(vocabulary.words.values()))
+
+    def work(step_id: int) -> Iterator[str]:
+        model = path.as_posix()
+        yield from in_context.read(warehouse, step_id, model, name, vocabulary, settings, progress)
+
+    step = Step("model", name, sources, settings, (CORPUS,), rules.loading("model"))
+    return warehouse.run(step, work, replace=replace)
+
+
 def _with_progress(blocks: Iterator[Rows], total: int | None, progress: Progress) -> Iterator[Rows]:
     done = 0
     progress("Loading vectors", done, total)
@@ -91,10 +135,11 @@ def _with_progress(blocks: Iterator[Rows], total: int | None, progress: Progress
         progress("Loading vectors", done, total)
 
 
-def _is_sentence_model(path: Path, source: str) -> bool:
+def _is_pretrained(path: Path, source: str) -> bool:
+    """Whether it is a model's folder or hub name, and not a file of vectors."""
     if path.is_dir():
         if not any((path / each).exists() for each in ("modules.json", "config.json")):
-            raise KotokuraError(f"{path} is a folder, but not a sentence-transformers model.")
+            raise KotokuraError(f"{path} is a folder, but not a model: it has no config.json.")
         return True
     if path.exists() or files.archive_of(path):
         return False
@@ -105,10 +150,18 @@ def _is_sentence_model(path: Path, source: str) -> bool:
     return True
 
 
-def _sources(named: Path, file: Path, kind: str) -> list[Source]:
-    """The files that the model is read from. A name on the hub has none."""
-    if kind == _SENTENCE:
-        return [Source.of(each) for each in files.files_in([named])] if named.exists() else []
+def _pretrained_sources(named: Path) -> list[Source]:
+    if named.exists():
+        return [Source.of(each) for each in files.files_in([named])]
+    # A name on the hub may stand for other weights tomorrow.
+    return [Source(named.as_posix(), named.as_posix(), is_vague=True)]
+
+
+def _words_source(words: Iterable[str]) -> Source:
+    return Source("the warehouse's words", hashlib.sha256("\n".join(words).encode()).hexdigest())
+
+
+def _file_sources(named: Path, file: Path, kind: str) -> list[Source]:
     # If the user named an archive, its digest already covers the matrices in it.
     matrices = locating.matrices_beside(file) if kind == "gensim" and file == named else []
     return [files.source_of(each) for each in [named, *matrices]]
@@ -127,27 +180,3 @@ def _kind(file: Path) -> str:
     if _PICKLE.match(start):
         return "gensim"
     return "word2vec binary" if formats.is_binary(start) else "text"
-
-
-def _encode(model: str, words: list[str], threads: int) -> Iterator[Rows]:
-    if not words:
-        raise KotokuraError(
-            "A sentence model encodes the warehouse's words, and it has none yet. Load a corpus,"
-            " pairs or a study first."
-        )
-    try:
-        import torch
-        from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        raise KotokuraError(
-            f"{model} is no vector file. To load it as a sentence-transformers model, run in"
-            " kotokura's folder: pip install '.[sentence]'"
-        ) from error
-    torch.set_num_threads(threads)
-    try:
-        encoder = SentenceTransformer(model, trust_remote_code=False)
-    except (OSError, ValueError) as error:
-        raise KotokuraError(f"Cannot load the sentence model {model}: {error}") from error
-    for first in range(0, len(words), _WORDS_PER_ENCODING):
-        block = words[first : first + _WORDS_PER_ENCODING]
-        yield block, encoder.encode(block, batch_size=256, show_progress_bar=False)

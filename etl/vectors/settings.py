@@ -1,7 +1,7 @@
 """The options of `train` and `load vectors`."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Final, Literal
 
 from kotokura.etl.reading import limits
 from kotokura.warehouse import KotokuraError
@@ -11,12 +11,15 @@ from kotokura.warehouse.arguments import LARGEST_NUMBER, check_fields, check_ran
 Trainer = Literal["batched", "gensim"]
 Architecture = Literal["cbow", "skipgram"]
 Context = Literal["both", "preceding"]
+Layer = int | Literal["all"]
 
 DEFAULT_MODEL = "word2vec"
 MIN_COUNT = 5
+ALL_LAYERS: Final = "all"
 
 _MOST_EPOCHS = 1_000_000
 _MOST_SEEDS = 1_000
+_MOST_SENTENCES = 10_000
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,25 @@ class TrainingSettings:
 class ImportSettings:
     limit: int | None = None
     encoding: str | None = None
+    prompt: str | None = None
 
     def __post_init__(self) -> None:
         check_range("limit", self.limit)
+
+
+@dataclass(frozen=True)
+class ContextSettings:
+    """`limit` is how many of the commonest words are read, besides those that are asked about."""
+
+    limit: int = 3000
+    layer: Layer = ALL_LAYERS
+    sentences: int = 5
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        check_fields(self)
+        check_range("limit", self.limit)
+        check_range("sentences", self.sentences, most=_MOST_SENTENCES)
+        check_range("seed", self.seed, least=0)
+        if self.layer != ALL_LAYERS:
+            check_range("layer", self.layer, least=0)

@@ -37,6 +37,7 @@ class Model:
     seed: int | None = None
     part: str | None = None
     settings: TrainingSettings | None = None
+    layer: int | None = None
 
     def row(self) -> dict[str, object]:
         row = asdict(self)

@@ -32,6 +32,10 @@ explained AS (
                     || ' the words that share a character n-gram with its own.'
             WHEN trainer = 'sentence-transformers'
                 THEN ' Load it again with --replace, and it will supply the others.'
+            WHEN trainer = 'in-context'
+                THEN
+                    ' It can read only words that the corpus has. If the pairs came later, load it'
+                    || ' again with --replace.'
             WHEN pair_set LIKE '%negation'
                 THEN
                     ' Most published Japanese vectors hold no joined word such as 行かない;'

@@ -22,5 +22,6 @@ SELECT
     defined(stddev_samp(sums.as_example)) AS as_example_sd
 FROM score_sums AS sums
 INNER JOIN models ON sums.model = models.model
+WHERE models.seed IS NOT NULL
 GROUP BY ALL
 HAVING count(*) > 1;

@@ -49,5 +49,6 @@ SELECT
     max(scores.figure) AS maximum
 FROM scores
 INNER JOIN models ON scores.model = models.model
+WHERE models.seed IS NOT NULL
 GROUP BY ALL
 HAVING count(scores.figure) > 1;
