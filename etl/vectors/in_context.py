@@ -30,17 +30,16 @@ def read(
     progress("Opening the model", 0, None)
     from kotokura.etl.vectors.hidden_states import Reader
 
-    with pretrained.using_threads(warehouse.threads):
-        reader = Reader(source)
-        names = _model_names(source, family, settings.layer, reader.last_layer)
-        claim_names(warehouse, list(names.values()))
-        progress("Choosing sentences", 0, None)
-        chosen = excerpts.sample(warehouse, vocabulary.words, settings.sentences, settings.seed)
-        inputs = pieces.inputs_for(chosen, reader.tokenizer, reader.most_pieces)
-        readings = [located for of_input in inputs.values() for located in of_input]
-        with_pieces = {located.reading.word for located in readings if located.places}
-        words = [word for word in vocabulary.words.values() if word in with_pieces]
-        matrices = reader.means(inputs, words, list(names), progress)
+    reader = Reader(source)
+    names = _model_names(source, family, settings.layer, reader.last_layer)
+    claim_names(warehouse, list(names.values()))
+    progress("Choosing sentences", 0, None)
+    chosen = excerpts.sample(warehouse, vocabulary.words, settings.sentences, settings.seed)
+    inputs = pieces.inputs_for(chosen, reader.tokenizer, reader.most_pieces)
+    readings = [located for of_input in inputs.values() for located in of_input]
+    with_pieces = {located.reading.word for located in readings if located.places}
+    words = [word for word in vocabulary.words.values() if word in with_pieces]
+    matrices = reader.means(inputs, words, list(names), warehouse.threads, progress)
 
     summaries = []
     for (layer, name), matrix in zip(names.items(), matrices, strict=True):

@@ -1,5 +1,7 @@
 """What sentence models and models in context share: the extra, the hub, and their record."""
 
+import atexit
+import gc
 import json
 import logging
 from collections.abc import Iterator
@@ -67,6 +69,9 @@ def using_threads(threads: int) -> Iterator[None]:
 @contextmanager
 def opening(source: str) -> Iterator[None]:
     """Hides the libraries' reports of unused weights, and gives their failures one message."""
+    # The command skips Python's last search for garbage. Torch's GPU compiler would then print
+    # thirty lines about leaks.
+    atexit.unregister(gc.freeze)
     logger = logging.getLogger("transformers")
     level = logger.level
     logger.setLevel(logging.ERROR)
