@@ -1,13 +1,16 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 
-.PHONY: demo test rates lint bench docs
+.PHONY: demo test test-models rates lint bench docs
 
 demo: .venv/installed-product
 	$(BIN)/kotokura demo
 
 test: .venv/installed-test
 	$(BIN)/pytest -q -n auto
+
+test-models: .venv/installed-test .venv/installed-sentence
+	$(BIN)/pytest -q tests/models
 
 rates: .venv/installed-test
 	$(BIN)/python -m tests.simulations.run $(TESTS)

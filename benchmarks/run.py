@@ -5,7 +5,7 @@ It needs the public corpora and norms (KOTOKURA_DATA), an idle machine, and abou
 
 import sys
 
-from benchmarks import experiments, negation, norms, reading, scale, vectors
+from benchmarks import context, experiments, negation, norms, reading, scale, vectors
 from benchmarks.timing import WORK
 
 GROUPS = {
@@ -14,6 +14,7 @@ GROUPS = {
     "experiments": experiments.experiments,
     "corpora": negation.corpora,
     "vectors": vectors.imported,
+    "context": context.in_context,
     "million": vectors.a_million,
     "norms": norms.eat,
     "reading": reading.commands,
