@@ -17,7 +17,8 @@ from kotokura.api.values import (
     optional_path,
     settings_from,
 )
-from kotokura.etl.corpus.settings import Corpus, CorpusSettings, LineEnds, Markup, RankBy
+from kotokura.etl.corpus.settings import Corpus, CorpusSettings, LineEnds, Markup
+from kotokura.etl.languages.language import RankBy
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import (
     DEFAULT_MODEL,
@@ -40,9 +41,11 @@ def build(
     name: str = DEFAULT_MODEL,
     pair_set: Names | None = None,
     method: Names | None = None,
+    language: str = CorpusSettings.language,
+    tokenized: bool = False,
     pages: int | None = None,
     verbs: int | None = None,
-    rank_by: RankBy = Corpus.rank_by,
+    rank_by: RankBy | None = None,
     keep_words: StrPath | None = None,
     markup: Markup = CorpusSettings.markup,
     lines: LineEnds = CorpusSettings.lines,
@@ -107,9 +110,11 @@ def load_corpus(
     warehouse: Warehouse,
     sources: Paths,
     *,
+    language: str = CorpusSettings.language,
+    tokenized: bool = False,
     pages: int | None = None,
     verbs: int | None = None,
-    rank_by: RankBy = Corpus.rank_by,
+    rank_by: RankBy | None = None,
     keep_words: StrPath | None = None,
     markup: Markup = CorpusSettings.markup,
     lines: LineEnds = CorpusSettings.lines,
@@ -123,10 +128,14 @@ def load_corpus(
 ) -> Result:
     """Tokenize text, count its bigram contexts and find its word pairs.
 
-    `sources` are files, folders, URLs or the word "wikipedia". `pages` stops after that many
-    documents. `verbs` is the number of pairs per set, by default up to 100. They are those with
-    the commonest word or answer, as `rank_by` says. Words rarer than `min_count` make no pair.
-    `keep_words` is a file of words that stay whole.
+    `sources` are files, folders, URLs or the word "wikipedia". `language` is "ja" or "en". Text
+    that is `tokenized`, and CoNLL-U in another language, is taken word for word, and needs
+    `load_pairs`. `pages` stops after that many documents.
+
+    `verbs` is the number of pairs per set, by default up to 100. They are those with the commonest
+    word or answer, as `rank_by` says: by default the word in Japanese, and the answer in English.
+    Words rarer than `min_count` make no pair. `keep_words` is a file of Japanese words that stay
+    whole.
 
     `markup` says what to strip, and `lines` whether to join the lines of a paragraph. In a table,
     `text_column` holds the text. `scheduler` is the address of a Dask cluster.

@@ -1,17 +1,19 @@
 """Chains the steps of the negation study."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace as changed
 
 from kotokura.etl.analogy.finding import find_pairs, what_is_needed
 from kotokura.etl.analogy.run import run_analogies
 from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, VERBS, Method, PairSettings
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import Corpus
-from kotokura.etl.running import rules
+from kotokura.etl.languages import language_of
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
 from kotokura.etl.vectors.train import train
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse
+from kotokura.warehouse.advice import PATH, command
 from kotokura.warehouse.catalogue import pair_set_named
 from kotokura.warehouse.errors import WARNING
 
@@ -29,7 +31,6 @@ def load_corpus(
     progress: Progress = silent,
 ) -> list[Outcome]:
     """Store the text and the pair sets found in it. With too few negation pairs, store nothing."""
-    settings = PairSettings(corpus.verbs or VERBS, corpus.min_count, corpus.rank_by)
     with warehouse.transaction():
         text = load_text(
             warehouse,
@@ -41,15 +42,38 @@ def load_corpus(
             scheduler=scheduler,
             progress=progress,
         )
+        language = language_of(warehouse)
+        rank_by = corpus.rank_by or language.rank_by
+        settings = PairSettings(corpus.verbs or VERBS, corpus.min_count, rank_by)
         pair_sets = find_pairs(warehouse, settings, replace=replace)
-        found = warehouse.value("SELECT count(*) FROM word_pairs WHERE pair_set = ?", [NEGATION])
-        needed = corpus.verbs or fewest_pairs
-        if found < needed:
-            advice = what_is_needed(needed, settings)
-            # More of the same text is no help if it is in another language, or garbled.
-            warnings = [note for note in text.notes if note.startswith(WARNING)]
-            raise KotokuraError(" ".join([f"Found {found} negation pairs.", advice, *warnings]))
+        if language.pair_rules():
+            _check_negation(warehouse, text, corpus.verbs or fewest_pairs, settings)
+        elif not warehouse.rows("FROM pair_sets"):
+            if fewest_pairs:
+                raise KotokuraError(f"{_pairs_come_from_a_file()} Then build again.")
+            text = changed(text, notes=(*text.notes, _pairs_come_from_a_file()))
     return [text, *pair_sets]
+
+
+def _check_negation(
+    warehouse: Warehouse, text: Outcome, needed: int, settings: PairSettings
+) -> None:
+    found = warehouse.value("SELECT count(*) FROM word_pairs WHERE pair_set = ?", [NEGATION])
+    if found >= needed:
+        return
+    # More of the same text is no help if it is in another language, or garbled.
+    warnings = [note for note in text.notes if note.startswith(WARNING)]
+    advice = what_is_needed(warehouse, needed, settings)
+    if warnings:
+        advice = " ".join([f"The study needs {needed}.", *warnings])
+    raise KotokuraError(f"Found {found} negation pairs. {advice}")
+
+
+def _pairs_come_from_a_file() -> str:
+    return (
+        "This corpus is taken word for word, so no pairs are found in it. Load your own with"
+        f" {command('load pairs', PATH)}."
+    )
 
 
 def build(
@@ -65,10 +89,13 @@ def build(
     progress: Progress = silent,
     on_stage: StageListener | None = None,
 ) -> list[list[Outcome]]:
-    """Load, train and ask, and return each stage's outcomes. It always asks negation by 3cosadd."""
-    known = [*rules.inflections(), *warehouse.column("SELECT pair_set FROM pair_sets")]
+    """Load, train and ask, and return each stage's outcomes.
+
+    It always asks negation by 3cosadd. If there is no such set, it asks all by default.
+    """
+    found = corpus.settings.chosen_language.pair_rules()
+    known = [*found, *warehouse.column("SELECT pair_set FROM pair_sets")]
     pair_sets = [each if each == "all" else pair_set_named(each, known) for each in pair_sets]
-    asked = [] if "all" in pair_sets else [NEGATION, *pair_sets]
     stages = []
 
     def finish(outcomes: list[Outcome]) -> None:
@@ -90,6 +117,8 @@ def build(
         warehouse, name, training, replace=replace, scheduler=scheduler, progress=progress
     )
     finish([model])
+    always = [NEGATION] if warehouse.find("pair-set", NEGATION) is not None else []
+    asked = [] if "all" in pair_sets else [*always, *pair_sets]
     finish(
         run_analogies(
             warehouse, [name], asked, [Method.ADD, *methods], replace=replace, progress=progress

@@ -7,6 +7,8 @@ from typing import Any
 
 from kotokura.etl.analogy.settings import NEGATION
 from kotokura.etl.experiments.settings import FEWEST_TO_HALVE, FEWEST_TO_SAMPLE
+from kotokura.etl.languages import language_of
+from kotokura.etl.languages.language import PairRule
 from kotokura.etl.running import rules
 from kotokura.report.document import INDENT, Block, Document, Gap, Heading, Line, Paragraph
 from kotokura.report.steps import StepLine, step_lines
@@ -85,7 +87,12 @@ def _corpus_size(warehouse: Warehouse) -> str | None:
 
 
 def _caveats(warehouse: Warehouse, steps: list[dict[str, Any]]) -> Iterator[str]:
-    older = [label(step["kind"], step["name"]) for step in steps if _has_older_rules(step)]
+    pair_rules = language_of(warehouse).pair_rules()
+    older = [
+        label(step["kind"], step["name"])
+        for step in steps
+        if _has_older_rules(step, pair_rules.get(step["name"]))
+    ]
     if older:
         yield (
             f"Made by older rules, and still usable: {listed(older)}. Their commands compute them"
@@ -96,8 +103,8 @@ def _caveats(warehouse: Warehouse, steps: list[dict[str, Any]]) -> Iterator[str]
         yield f"Dropped rows may still be in the file's bytes. {eraser} erases them."
 
 
-def _has_older_rules(step: dict[str, Any]) -> bool:
-    current = rules.current(step["kind"], step["name"], has_sources=bool(step["sources"]))
+def _has_older_rules(step: dict[str, Any], pair_rule: PairRule | None) -> bool:
+    current = rules.current(step["kind"], pair_rule, has_sources=bool(step["sources"]))
     return rules_in(step["versions"]) != current
 
 

@@ -3,8 +3,9 @@
 import io
 from pathlib import Path
 
-from kotokura.etl.corpus import formats, markup, text
+from kotokura.etl.corpus import formats, markup
 from kotokura.etl.corpus.settings import CorpusSettings
+from kotokura.etl.languages.japanese.sentences import sentences
 from kotokura.etl.norms.reading import read_batch
 from kotokura.etl.norms.settings import NormSettings
 from kotokura.etl.norms.stimuli import Words
@@ -23,7 +24,7 @@ def read_vectors(data):
 def read_corpus(data, name="input.txt"):
     passages = formats.passages(io.BytesIO(data), name, CorpusSettings())
     strippers = (markup.strip_wikitext, markup.strip_html)
-    return [text.sentences(strip(each.text)) for each in passages for strip in strippers]
+    return [sentences(strip(each.text)) for each in passages for strip in strippers]
 
 
 def read_norms(data, folder, kind="recollection"):

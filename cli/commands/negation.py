@@ -13,7 +13,8 @@ from kotokura.cli.groups import app, load
 from kotokura.cli.messages import progress_bars, show, show_hints
 from kotokura.cli.options import Encoding, Replace, Scheduler, Target
 from kotokura.cli.printing import print_document
-from kotokura.etl.corpus.settings import LineEnds, Markup, RankBy
+from kotokura.etl.corpus.settings import CorpusSettings, LineEnds, Markup
+from kotokura.etl.languages.language import RankBy
 from kotokura.etl.vectors.settings import (
     DEFAULT_MODEL,
     Architecture,
@@ -41,14 +42,24 @@ def corpus_options(
     sources: Annotated[
         list[str], typer.Argument(help="Files, folders, URLs, or the word `wikipedia`.")
     ],
+    language: Annotated[
+        str, _text("ja or en. For any other, load CoNLL-U or add --tokenized.")
+    ] = CorpusSettings.language,
+    tokenized: Annotated[
+        bool,
+        _text(
+            "Each line is a sentence, with spaces between its words. Any language.", "--tokenized"
+        ),
+    ] = False,
     pages: Annotated[
         int | None, _text("Stop after this many documents: 10,000 for wikipedia.", min=1)
     ] = None,
     verbs: Annotated[int | None, _text("Pairs per set. Up to 100 if not given.", min=2)] = None,
     rank_by: Annotated[
-        RankBy, _text("Choose the pairs with the commonest word, or the commonest answer.")
-    ] = "word",
-    keep_words: Annotated[Path | None, _text("A list of words that stay whole.")] = None,
+        RankBy | None,
+        _text("Pairs with the commonest word (the default for ja), or answer (for en)."),
+    ] = None,
+    keep_words: Annotated[Path | None, _text("A list of Japanese words that stay whole.")] = None,
     markup: Annotated[Markup, _text("Strip wikitext, or HTML and XML tags, or nothing.")] = "auto",
     lines: Annotated[
         LineEnds, _text("Join the lines of a paragraph. auto does so if they are plainly wrapped.")

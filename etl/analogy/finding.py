@@ -1,14 +1,14 @@
-"""Finds the pair sets of `inflections.toml` in the corpus."""
+"""Finds the pair sets that the corpus's language has rules for."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 
 import pyarrow as pa
 
-from kotokura.etl.analogy.candidates import Candidate, candidates
 from kotokura.etl.analogy.pair_sets import PairSet, store_pair_set
 from kotokura.etl.analogy.settings import FEWEST_VERBS, NEGATION, PairSettings
+from kotokura.etl.languages import language_of
+from kotokura.etl.languages.language import Candidate, PairRule
 from kotokura.etl.running import rules
 from kotokura.warehouse import Outcome, Step, Warehouse, advice
 from kotokura.warehouse.errors import counted
@@ -22,45 +22,30 @@ def find_pairs(
     warehouse: Warehouse, settings: PairSettings, *, replace: bool = False
 ) -> list[Outcome]:
     """A set that was loaded from a file under one of these names is left as it is."""
-    inflections = rules.inflections()
+    language = language_of(warehouse)
     loaded = warehouse.column("SELECT pair_set FROM pair_sets WHERE origin = 'file'")
-    warehouse.connection.execute(
-        "CREATE OR REPLACE TEMP TABLE inflected_forms AS SELECT * FROM word_forms"
-        " QUALIFY bool_or(list_contains(?, pos)) OVER (PARTITION BY word)",
-        [[rule["pos"] for rule in inflections.values()]],
-    )
-    irregular = [
-        each for rule in inflections.values() for each in rule.get("irregular", {}).values()
-    ]
-    counts = dict(
-        warehouse.rows(
-            "SELECT word, occurrences FROM words"
-            " WHERE word IN (SELECT word FROM inflected_forms UNION ALL SELECT unnest(?))",
-            [irregular],
-        )
-    )
-    outcomes = [
+    # They are looked for when the first step needs them.
+    found = cache(partial(language.candidates, warehouse, settings.min_count, settings.rank_by))
+    return [
         warehouse.run(
-            Step("pair-set", name, (), settings, (CORPUS,), rules.computing("pair-set", name)),
-            partial(_find, warehouse, name, rule, counts, settings),
+            Step("pair-set", name, (), settings, (CORPUS,), rules.computing("pair-set", rule)),
+            partial(_find, warehouse, name, rule, found, settings),
             replace=replace,
         )
-        for name, rule in inflections.items()
+        for name, rule in language.pair_rules().items()
         if name not in loaded
     ]
-    warehouse.connection.execute("DROP TABLE temp.inflected_forms")
-    return outcomes
 
 
 def _find(
     warehouse: Warehouse,
     name: str,
-    rule: dict[str, Any],
-    counts: Mapping[str, int],
+    rule: PairRule,
+    found: Callable[[], Mapping[str, list[Candidate]]],
     settings: PairSettings,
     step_id: int,
 ) -> Iterator[str]:
-    pairs, passed_over = _select(candidates(warehouse, rule, counts, settings), counts, settings)
+    pairs, passed_over = _select(found()[name], settings)
     pair_set = PairSet(
         name,
         [(each.word, [each.answer or ""]) for each in pairs],
@@ -78,24 +63,25 @@ def _find(
         note += f" Passed over: {of_top} of the {len(pairs):,} commonest."
     yield note
     if name == NEGATION and len(pairs) < min(FEWEST_VERBS, settings.verbs):
-        yield what_is_needed(FEWEST_VERBS, settings)
+        yield what_is_needed(warehouse, FEWEST_VERBS, settings)
 
 
 def _select(
-    found: Sequence[Candidate], counts: Mapping[str, int], settings: PairSettings
+    found: Sequence[Candidate], settings: PairSettings
 ) -> tuple[list[Candidate], list[dict[str, object]]]:
     """The first usable pairs, and the words that were passed over on the way, with the reason."""
     by_answer: dict[str | None, Candidate] = {}
     passed_over: list[dict[str, object]] = []
     for rank, candidate in enumerate(found, 1):
         word, answer = candidate.word, candidate.answer
-        ranked_word = answer if answer and settings.rank_by == "answer" else word
+        is_by_answer = settings.rank_by == "answer"
+        count = candidate.answer_occurrences if is_by_answer else candidate.word_occurrences
         has_enough = len(by_answer) == settings.verbs
         # A rare word still gets its reason if it is among the commonest words.
-        only_rare_words_remain = counts[ranked_word] < settings.min_count and rank > settings.verbs
+        only_rare_words_remain = count < settings.min_count and rank > settings.verbs
         if has_enough or only_rare_words_remain:
             break
-        reason = _flaw(candidate, counts, settings.min_count)
+        reason = _flaw(candidate, settings.min_count)
         if not reason and answer in by_answer:
             reason = f"{answer} is already the answer for {by_answer[answer].word}"
         if reason:
@@ -107,11 +93,15 @@ def _select(
     return list(by_answer.values()), passed_over
 
 
-def _flaw(candidate: Candidate, counts: Mapping[str, int], min_count: int) -> str | None:
+def _flaw(candidate: Candidate, min_count: int) -> str | None:
     if candidate.answer is None:
         return "this form of it does not occur"
-    rarer = min(candidate.answer, candidate.word, key=lambda each: counts.get(each, 0))
-    if counts.get(rarer, 0) < min_count:
+    counts = {
+        candidate.answer: candidate.answer_occurrences,
+        candidate.word: candidate.word_occurrences,
+    }
+    rarer = min(counts, key=counts.__getitem__)
+    if counts[rarer] < min_count:
         return f"{rarer} occurs fewer than {min_count} times"
     share = candidate.own_share
     if share is not None and share < _LEAST_OWN_SHARE:
@@ -119,9 +109,9 @@ def _flaw(candidate: Candidate, counts: Mapping[str, int], min_count: int) -> st
     return None
 
 
-def what_is_needed(pairs: int, settings: PairSettings) -> str:
+def what_is_needed(warehouse: Warehouse, pairs: int, settings: PairSettings) -> str:
     return (
-        f"The study needs {pairs} Japanese verbs that occur at least {settings.min_count} times"
-        f" both bare and negated. Load more text, or lower {advice.option_name('verbs')} or"
-        f" {advice.option_name('min_count')}."
+        f"The study needs {pairs} {language_of(warehouse).name} verbs that occur at least"
+        f" {settings.min_count} times both bare and negated. Load more text, or lower"
+        f" {advice.option_name('verbs')} or {advice.option_name('min_count')}."
     )

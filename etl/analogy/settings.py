@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kotokura.etl.corpus.settings import RankBy
+from kotokura.etl.languages.language import RankBy
 from kotokura.etl.tables.settings import TableSettings
 from kotokura.etl.vectors.settings import MIN_COUNT
 

@@ -1,13 +1,12 @@
 """Recovers the text from the output of morphological analysers, such as MeCab and JUMAN.
 
-The text is tokenized again later, so the analyser's word boundaries and tags are not used.
+The tags are not used. Nor are the word boundaries, unless the user says that the text is tokenized.
 """
 
 import re
 from collections.abc import Iterable, Iterator
 
 from kotokura.etl.corpus.heads import sampled_lines
-from kotokura.etl.corpus.passages import spaced
 
 # The parts of speech of UniDic, IPADIC and JUMAN; and those of Universal Dependencies.
 POS = (
@@ -77,7 +76,7 @@ def _has_sentence_ends(head: str) -> bool:
 
 def morphemes(lines: Iterable[str], name: str) -> Iterator[str]:
     """Each line is one morpheme, and starts with its surface form."""
-    return spaced(_surface(line.rstrip("\r\n")) for line in lines)
+    return (_surface(line.rstrip("\r\n")) for line in lines)
 
 
 def _surface(line: str) -> str:
@@ -118,7 +117,7 @@ def tagged(lines: Iterable[str], name: str) -> Iterator[str]:
     has_sentence_per_line = False
     for line in lines:
         tokens = line.split()
-        yield "".join(spaced(map(_without_tag, tokens)))
+        yield from map(_without_tag, tokens)
         if len(tokens) > 1:
             has_sentence_per_line = True
         if has_sentence_per_line or not tokens:

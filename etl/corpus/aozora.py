@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from kotokura.etl.corpus import repeats
 from kotokura.etl.corpus.passages import Start, too_long
+from kotokura.etl.languages.japanese import repeats
 from kotokura.etl.reading import limits
 
 _SIGNS_OF_AOZORA = re.compile(

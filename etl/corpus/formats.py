@@ -11,6 +11,7 @@ from kotokura.etl.corpus.heads import head_of
 from kotokura.etl.corpus.inventory import Inventory, Reading
 from kotokura.etl.corpus.passages import (
     BLOCK,
+    CONLLU_LINES,
     Passage,
     document,
     documents,
@@ -127,10 +128,11 @@ def _table_or_text(
     may_be_table = may_detect or settings.text_column is not None
     has_table_suffix = path.suffix.lower() in (".csv", ".tsv")
     is_surely_table = has_table_suffix or (may_be_table and tables.has_header(head, settings))
-    annotated = annotation.annotation_of(head) if may_detect else None
+    annotated = annotation.annotation_of(head, settings) if may_detect else None
     if annotated and (annotated.has_columns or not is_surely_table):
         reading.format = annotated.name
-        return documents(annotated.pieces(lines, lines.name), path.stem, "plain")
+        pieces = annotated.pieces(lines, lines.name, settings.chosen_language.space)
+        return documents(pieces, path.stem, annotated.markup)
     if is_surely_table or (may_be_table and tables.has_columns(head)):
         from kotokura.etl.tables.rows import text_rows
 
@@ -145,19 +147,22 @@ def _without_annotation(
     """Removes annotation inside rows or records, such as wiki40b's markers in a JSON string."""
     # No more than `pages` are sampled, so that a file which is cut short after them still loads.
     sample = first_few(found, lambda passage: len(passage.text), settings.pages)
-    kind = None if settings.markup == "none" else _first_annotation(sample)
+    kind = None if settings.markup == "none" else _first_annotation(sample, settings)
     for passage in chain(sample, found):
         if kind and kind.fits(head_of(passage.text)):
             reading.annotation = kind.name
-            title, text = kind.text_of(passage.text, name)
-            yield passage._replace(title=passage.title or title, text=text)
+            title, text = kind.text_of(passage.text, name, settings.chosen_language.space)
+            markup = kind.markup if kind.markup == CONLLU_LINES else passage.markup
+            yield passage._replace(title=passage.title or title, text=text, markup=markup)
         else:
             yield passage
 
 
-def _first_annotation(sample: list[Passage]) -> annotation.Annotation | None:
+def _first_annotation(
+    sample: list[Passage], settings: CorpusSettings
+) -> annotation.Annotation | None:
     for passage in sample:
         may_be_annotated = passage.is_whole and passage.markup in (None, "html")
-        if may_be_annotated and (kind := annotation.annotation_of(head_of(passage.text))):
+        if may_be_annotated and (kind := annotation.annotation_of(head_of(passage.text), settings)):
             return kind
     return None

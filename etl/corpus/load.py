@@ -9,13 +9,17 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from kotokura.etl.corpus import formats, glimpse, sources, text
+from kotokura.etl.corpus import formats, glimpse, sources
 from kotokura.etl.corpus.changes import Change, Changes
 from kotokura.etl.corpus.inventory import Inventory
-from kotokura.etl.corpus.passages import Passage
+from kotokura.etl.corpus.misfits import Misfits
+from kotokura.etl.corpus.passages import CONLLU_LINES, Passage
 from kotokura.etl.corpus.settings import WIKIPEDIA_PAGES, CorpusSettings
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
 from kotokura.etl.corpus.vocabulary import Vocabulary
+from kotokura.etl.languages.cleaning import clean
+from kotokura.etl.languages.given import GIVEN
+from kotokura.etl.languages.language import Language
 from kotokura.etl.reading import limits
 from kotokura.etl.reading.files import opened, source_of
 from kotokura.etl.reading.lines import Lines
@@ -23,7 +27,7 @@ from kotokura.etl.running import rules
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.running.workers import parallel_map
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
-from kotokura.warehouse.advice import option_name
+from kotokura.warehouse.advice import option, option_name
 from kotokura.warehouse.errors import counted
 from kotokura.warehouse.steps import CORPUS
 
@@ -51,7 +55,7 @@ def load_text(
     if sources.WIKIPEDIA in named and settings.pages is None:
         settings = changed(settings, pages=WIKIPEDIA_PAGES)
     kept, kept_notes = _word_list(keep_words) if keep_words else (frozenset[str](), [])
-    locations = sources.locate(named)
+    locations = sources.locate(named, settings.language)
     inputs = [location.source for location in locations]
     if keep_words:
         inputs.append(source_of(keep_words))
@@ -59,22 +63,25 @@ def load_text(
     def work(step_id: int) -> Iterator[str]:
         reader = _Reader(warehouse, step_id, settings, progress)
         vocabulary = Vocabulary()
-        language = glimpse.Language()
+        misfits = Misfits()
         changes = Changes()
-        batches = (Batch(each, kept, settings.lines) for each in reader.batches(locations))
+        batches = (Batch(each, kept, settings) for each in reader.batches(locations))
         results = parallel_map(tokenize, batches, processes=warehouse.threads, scheduler=scheduler)
         with closing(results):
             for result in results:
                 warehouse.insert("sentences", step_id, vocabulary.add(result))
-                language.add(result)
+                misfits.add(result, reader.language)
                 changes.update(result.changes)
         if not vocabulary.sentences:
             raise KotokuraError(
                 f"{', '.join(each.source.label for each in locations[:3])} holds no text, so no"
-                " pairs were found. The study needs some megabytes of Japanese."
+                " pairs were found. The study needs some megabytes of text."
             )
         progress("Counting contexts", 0, None)
         words = vocabulary.words()
+        warehouse.insert(
+            "corpus_languages", step_id, pa.table({"language": [reader.language.code]})
+        )
         warehouse.insert("words", step_id, words)
         warehouse.insert("word_analyses", step_id, vocabulary.analyses())
         warehouse.load("context_counts", step_id=step_id)
@@ -88,7 +95,7 @@ def load_text(
         # Labels make text look foreign, and have a warning of their own.
         is_all_labelled = changes.counts[Change.LABELS] >= reader.documents
         if not is_all_labelled:
-            yield from language.warnings(warehouse)
+            yield from misfits.warnings(warehouse, reader.language)
         yield from changes.notes()
 
     step = Step(*CORPUS, tuple(inputs), settings, (), rules.loading("corpus"), is_generated)
@@ -103,7 +110,7 @@ def _word_list(path: Path) -> tuple[frozenset[str], list[str]]:
     if len(content) > limits.CHARACTERS:
         raise KotokuraError(f"{path} is over the limit of {limits.CHARACTERS:,} characters.")
     try:
-        content = text.clean(content)
+        content = clean(content)
     except KotokuraError as error:
         raise KotokuraError(f"{path}: {error}.") from None
     words: set[str] = set()
@@ -128,6 +135,12 @@ class _Reader:
         self._unstored: list[dict[str, object]] = []
         self.documents = 0
         self.inventory = Inventory()
+        # The last file that was CoNLL-U to be taken word for word, and the last that was not.
+        self._conllu_file = self._other_file = ""
+
+    @property
+    def language(self) -> Language:
+        return GIVEN if self._conllu_file else self._settings.chosen_language
 
     def batches(
         self, locations: list[sources.Location]
@@ -135,6 +148,7 @@ class _Reader:
         """Lists of passages, in the form that `Batch` takes."""
         batch, size, full_size = [], 0, _FIRST_BATCH
         for label, passage in self._passages(locations):
+            self._check_one_language(label, passage)
             name = f"{label}, {passage.title or f'document {self.documents}'}"
             batch.append((self.documents, name, self._markup_of(passage), passage.text))
             size += len(passage.text) + len(passage.title or "") + _PASSAGE_OVERHEAD
@@ -147,9 +161,21 @@ class _Reader:
             self._store()
             yield batch
 
+    def _check_one_language(self, label: str, passage: Passage) -> None:
+        if passage.markup == CONLLU_LINES:
+            self._conllu_file = label
+        else:
+            self._other_file = label
+        if self._conllu_file and self._other_file and not self._settings.tokenized:
+            raise KotokuraError(
+                f"{self._conllu_file} is CoNLL-U that is not Japanese, so its words are taken as"
+                f" they are. But {self._other_file} would be tokenized as Japanese. Name only the"
+                f" files of CoNLL-U, or add {option(tokenized=True)} if all are tokenized."
+            )
+
     def _markup_of(self, passage: Passage) -> str:
-        """The user's choice comes before what the file's format says."""
-        if self._settings.markup == "auto" and passage.markup:
+        """The user's choice comes before what the file's format says about its running text."""
+        if passage.markup and (self._settings.markup == "auto" or passage.markup == CONLLU_LINES):
             return passage.markup
         return self._settings.markup
 

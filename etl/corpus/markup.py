@@ -104,15 +104,15 @@ def strip_wikitext(text: str) -> str:
     return unescape(_LEFTOVERS.sub("", _strip_known_tags(text)))
 
 
-def strip_tags(text: str) -> str:
-    """The running text of any HTML or XML."""
+def strip_tags(text: str, space: str = "") -> str:
+    """The running text of any HTML or XML. `space` is what its language puts between words."""
     text = _CDATA.sub(lambda found: html.escape(found[1]), text)
     text = _drop_elements(text, _DROPPED_FROM_XML)
-    text = _BREAK_TAG.sub("\n", _sentences_on_own_lines(text))
+    text = _BREAK_TAG.sub("\n", _sentences_on_own_lines(text, space))
     return unescape(_ANY_TAG.sub("", text))
 
 
-def _sentences_on_own_lines(text: str) -> str:
+def _sentences_on_own_lines(text: str, space: str) -> str:
     """Puts each <s> or <sentence> on one line. In the file, each word may have its own line."""
     before_first_tag, *rest = _SENTENCE_TAG.split(text)
     lines = [before_first_tag]
@@ -121,7 +121,7 @@ def _sentences_on_own_lines(text: str) -> str:
         if slash:
             lines.append(after_tag)
         else:
-            lines.append("".join(line.strip() for line in after_tag.splitlines()))
+            lines.append(space.join(line.strip() for line in after_tag.splitlines()))
     return "\n".join(lines)
 
 

@@ -11,6 +11,10 @@ from kotokura.warehouse import KotokuraError
 # A long document is cut into blocks of about this many characters, to keep all cores busy.
 BLOCK = 100_000
 _SAMPLED_ITEMS = 50
+# The markup of a passage that is CoNLL-U's word lines, to be taken word for word.
+CONLLU_LINES = "conllu"
+# The scripts that are written without spaces start here.
+_FIRST_CJK = "\u3000"
 # A block ends after one of these if it can, since a wrapped sentence continues on the next line.
 _SENTENCE_ENDS = ("。\n", "．\n", "」\n")
 
@@ -53,12 +57,20 @@ def document(lines: Iterable[str], name: str, end: str | None = None) -> str:
     return text.getvalue()
 
 
-def spaced(words: Iterable[str]) -> Iterator[str]:
-    """Puts a space between two Latin words, so that New York does not become NewYork."""
+def spaced(words: Iterable[str | Start], space: str) -> Iterator[str | Start]:
+    """Puts the language's `space` between words. Two Latin words always get one, as in New York."""
     is_after_latin = False
     for word in filter(None, words):
-        yield f" {word}" if is_after_latin and _is_latin(word[0]) else word
+        if isinstance(word, Start) or word == "\n":
+            yield word
+            is_after_latin = False
+            continue
+        yield f" {word}" if is_after_latin and _is_latin(word[0]) else space + word
         is_after_latin = _is_latin(word[-1])
+
+
+def needs_space_after(text: str) -> bool:
+    return text[-1:] < _FIRST_CJK
 
 
 def _is_latin(character: str) -> bool:

@@ -2,10 +2,11 @@
 
 import re
 
-from kotokura.etl.corpus import markup, repeats, ruby, wrapping
+from kotokura.etl.corpus import markup, ruby
 from kotokura.etl.corpus.analyses import TAG
 from kotokura.etl.corpus.changes import Change, Changes
-from kotokura.etl.corpus.settings import LineEnds
+from kotokura.etl.corpus.settings import CorpusSettings
+from kotokura.etl.languages.japanese import repeats
 
 _SEPARATORS = " \u3000|/"
 _PARTICLES = "はがをにのとでた。、"
@@ -31,24 +32,28 @@ _TAG = re.compile(rf"[\t |/]{TAG}(?:[-,|\t ]|$)")
 _MARKDOWN = ("](http", "\n```", "\n## ")
 
 
-def prose(passage: str, kind: str, lines: LineEnds, changes: Changes) -> str:
+def prose(passage: str, kind: str, settings: CorpusSettings, changes: Changes) -> str:
     """The passage without markup, ruby, word separators or wrapping.
 
     `kind` is a value of the option `markup`. A reader may also give `html`, or `plain` for text
     that it has already taken the annotation out of.
     """
+    space = settings.chosen_language.space
+    if settings.tokenized:
+        # Markup is stripped only if the user or the file's format names it.
+        return _with_lines_joined(_without_markup(passage, kind, space), settings, changes)
     if kind == "auto":
         kind = _detected_kind(passage, changes)
         passage = ruby.without_ruby(passage, changes)
     if kind == "none":
-        return _with_lines_joined(passage, lines, changes)
+        return _with_lines_joined(passage, settings, changes)
     if kind == "plain" and (line := _labelled_line(passage)):
         changes.add(Change.LABELS, example=line)
-    passage = _without_markup(passage, kind)
+    passage = _without_markup(passage, kind, space)
     if separator := _word_separator(passage[:_CHARACTERS_SAMPLED]):
         passage = _without_separator(passage, separator)
         changes.add(Change.SEPARATORS)
-    passage = _with_lines_joined(passage, lines, changes)
+    passage = _with_lines_joined(passage, settings, changes)
     passage, count = repeats.spelled_out(passage)
     changes.add(Change.REPEATS, count)
     return passage
@@ -67,20 +72,21 @@ def _detected_kind(passage: str, changes: Changes) -> str:
     return "plain"
 
 
-def _without_markup(passage: str, kind: str) -> str:
+def _without_markup(passage: str, kind: str, space: str) -> str:
     if kind == "wikitext":
         return markup.strip_wikitext(passage)
     if kind == "html":
         return markup.strip_html(passage)
     if kind == "tags":
-        return markup.strip_tags(passage)
+        return markup.strip_tags(passage, space)
     return passage
 
 
-def _with_lines_joined(passage: str, lines: LineEnds, changes: Changes) -> str:
-    if lines == "join":
-        return wrapping.paragraphs(wrapping.unwrapped(passage) or passage)
-    if lines == "auto" and (joined := wrapping.unwrapped(passage)):
+def _with_lines_joined(passage: str, settings: CorpusSettings, changes: Changes) -> str:
+    language = settings.chosen_language
+    if settings.lines == "join":
+        return language.paragraphs(language.unwrapped(passage) or passage)
+    if settings.lines == "auto" and (joined := language.unwrapped(passage)):
         changes.add(Change.JOINED)
         return joined
     return passage

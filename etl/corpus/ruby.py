@@ -3,7 +3,7 @@
 import re
 
 from kotokura.etl.corpus.changes import Change, Changes
-from kotokura.etl.corpus.readings import reading
+from kotokura.etl.languages.japanese.readings import reading
 
 _MARKED = re.compile(
     r"""

@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 
 from kotokura.etl.corpus import markup
 from kotokura.etl.corpus.heads import sampled_lines
+from kotokura.etl.corpus.passages import needs_space_after
 
 # 00:01:02,500 or 01:02.500
 _TIME = r"((?:\d+:)?\d\d:\d\d[.,]\d{3})"
@@ -106,5 +107,5 @@ def _spoken(line: str) -> str:
     """The line without styling, ready to be joined to the other lines of its cue."""
     text = markup.unescape(_STYLING.sub("", line))
     before = "\n" if line.startswith(_NEW_SPEAKER) else ""
-    after = " " if text[-1:].isascii() else ""
+    after = " " if needs_space_after(text) else ""
     return before + text + after

@@ -77,6 +77,7 @@ def passages(
         return
     sample = [cells for _, cells in top]
     has_tags = _has_tags(sample)
+    space = settings.chosen_language.space
     start, header, place = _layout(sample, name, settings, has_tags)
     reading.column = header[place] if header else str(place + 1)
     title_rows = top[: start - 1] if header else top[:start]
@@ -88,10 +89,10 @@ def passages(
     if _is_concordance(header):
         reading.format = "a concordance"
         yield from _hits(_checked_rows(body, header, name), header, place)
-    elif has_tags and _holds_words(sample[start:], place):
+    elif has_tags and _holds_words(sample[start:], place, space):
         reading.format = "a table of words"
         words = _words(body, place, _boundary_place(sample[start:]))
-        yield from documents(spaced(words), None, "plain")
+        yield from documents(spaced(words, space), None, "plain")
     else:
         title_name = title_column(header)
         for row in _checked_rows(body, header or sample[start], name, is_header=bool(header)):
@@ -227,10 +228,12 @@ def _has_tags(top: list[list[str]]) -> bool:
     return max(tags_by_column.values(), default=0) >= max(2, len(top) / 2)
 
 
-def _holds_words(rows: list[list[str]], place: int) -> bool:
-    """Whether the cells of this column are as short as single words."""
-    lengths = [len(row[place]) for row in rows if place < len(row)]
-    return not lengths or median(lengths) <= _LONGEST_USUAL_WORD
+def _holds_words(rows: list[list[str]], place: int, space: str) -> bool:
+    """Whether the cells of this column are single words. Without spaces, their length must tell."""
+    cells = [row[place] for row in rows if place < len(row)]
+    if space:
+        return not any(space in cell.strip() for cell in cells)
+    return not cells or median(map(len, cells)) <= _LONGEST_USUAL_WORD
 
 
 def _boundary_place(top: list[list[str]]) -> int | None:

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from kotokura.etl.corpus.analyses import FITTING_SHARE
 from kotokura.etl.corpus.heads import sampled_lines
-from kotokura.etl.corpus.passages import Start, spaced
+from kotokura.etl.corpus.passages import Start, document, needs_space_after
 from kotokura.warehouse import KotokuraError
 
 _CONLLU_FIELDS = 10
+_CONLLU_ID = re.compile(r"\d{1,9}(?:[-.]\d{1,9})?")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
+_FEWEST_WITH_KANA = 0.15
 _CONLLU_WORD = re.compile(
     r"""
     \d+ (?:[-.]\d+)?        # ID: 1, 1-2 or 1.1
@@ -70,8 +74,27 @@ def conllu(lines: Iterable[str], name: str) -> Iterator[str | Start]:
         elif not line.startswith("#"):
             word_id, form, *_, misc = _conllu_fields(line, name)
             if word_id.isdecimal() and not has_text:
-                is_spaced = form.isascii() and "SpaceAfter=No" not in misc
+                is_spaced = needs_space_after(form) and "SpaceAfter=No" not in misc
                 yield f"{form} " if is_spaced else form
+
+
+def is_japanese_conllu(head: str) -> bool:
+    """Whether a good share of the words have kana. In Japanese, over half do."""
+    words = [line for line in sampled_lines(head) if _CONLLU_WORD.fullmatch(line)]
+    with_kana = [line for line in words if _KANA.search(line.split("\t")[1])]
+    return len(with_kana) > _FEWEST_WITH_KANA * len(words)
+
+
+def conllu_lines(lines: Iterable[str], name: str) -> Iterator[str | Start]:
+    """Each sentence's word lines are one piece, so that no block ends inside it."""
+    for has_words, group in groupby(lines, lambda line: line.strip()[:1] not in ("", "#")):
+        if has_words:
+            yield document((line for line in group if _conllu_fields(line, name)), name)
+            yield "\n"
+            continue
+        for comment in filter(None, map(_CONLLU_COMMENT.match, group)):
+            if comment["key"] == "newdoc":
+                yield Start((comment["value"] or "").strip() or None)
 
 
 def _conllu_fields(line: str, name: str) -> list[str]:
@@ -79,6 +102,10 @@ def _conllu_fields(line: str, name: str) -> list[str]:
     if len(fields) != _CONLLU_FIELDS:
         raise KotokuraError(
             f"{name} is CoNLL-U, but this line does not have ten fields: {line.strip()[:60]}"
+        )
+    if not _CONLLU_ID.fullmatch(fields[0]):
+        raise KotokuraError(
+            f"{name} is CoNLL-U, but this line does not start with an id: {line.strip()[:60]}"
         )
     return fields
 
@@ -119,10 +146,6 @@ def is_trees(head: str) -> bool:
 
 def trees(lines: Iterable[str], name: str) -> Iterator[str]:
     """Reads trees such as (IP (PP (N 猫) (P が)) (VB 走る)). Each tree is one sentence."""
-    return spaced(_leaves(lines))
-
-
-def _leaves(lines: Iterable[str]) -> Iterator[str]:
     depth = 0
     for line in lines:
         for label, word in _LEAF.findall(line):

@@ -40,7 +40,7 @@ class Vocabulary:
         return pa.table(
             {
                 "sentence_id": np.arange(first_id, self.sentences + 1),
-                "document_id": batch.document_ids,
+                **{name: batch.columns[name] for name in batch.columns.column_names},
                 "word_ids": pa.ListArray.from_arrays(offsets, word_ids[places]),
                 "analyses": pa.ListArray.from_arrays(offsets, analysis_numbers[places]),
             }
@@ -76,7 +76,7 @@ class Vocabulary:
 
     def analyses(self) -> pa.Table:
         fields = pc.split_pattern(pa.array(list(self._row_of_description)), "\t")
-        # The order is that of `joining.describe`. Field 0 is the word.
+        # The order is that of `words.analysis`. Field 0 is the word.
         pos, base, auxiliaries, lemma = (pc.list_element(fields, at) for at in (1, 2, 3, 4))
         empty_list = pa.scalar([], pa.list_(pa.string()))
         return pa.table(

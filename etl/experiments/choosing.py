@@ -54,7 +54,10 @@ def trained_model(warehouse: Warehouse, name: str | None) -> TrainedModel:
 
 
 def pair_set(warehouse: Warehouse, name: str | None) -> str:
+    """By default negation, or else the only set."""
     known = warehouse.column("SELECT pair_set FROM pair_sets ORDER BY step_id")
+    if name is None and len(known) == 1:
+        return str(known[0])
     return pair_set_named(NEGATION if name is None else name, known)
 
 

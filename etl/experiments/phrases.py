@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from kotokura.etl.corpus.text import as_in_corpus
 from kotokura.etl.experiments.occurrences import START, Occurrences
+from kotokura.etl.languages import language_of
 from kotokura.warehouse import KotokuraError, Warehouse, advice
 
 _LONGEST_CONTEXT = 50
@@ -18,16 +18,18 @@ _SENTENCE_START = "(start)"
 
 
 class Phrases:
-    """A context is the text just before the word, with or without spaces: ては is て and は.
+    """A context is the text just before the word: ては is the words て and は.
 
     It is whole words, so て does not match 全て. But it may begin inside a word that has
-    auxiliaries, so ざるを matches 認めざる and を. It may begin with "(start)".
+    auxiliaries, so ざるを matches 認めざる and を, and `go` matches `not go`. It may begin with
+    "(start)".
     """
 
     def __init__(self, warehouse: Warehouse, word: str, contexts: Sequence[str]) -> None:
         self._warehouse = warehouse
-        self.word = as_in_corpus(word)
-        self.contexts = sorted({as_in_corpus(each) for each in contexts})
+        self._language = language_of(warehouse)
+        self.word = self._language.as_in_corpus(word)
+        self.contexts = sorted(set(map(self._context, contexts)))
         after = advice.option_name("after")
         if not self.contexts or "" in self.contexts:
             raise KotokuraError(f"{after} needs the text that comes before {self.word}.")
@@ -35,6 +37,15 @@ class Phrases:
         if longest > _LONGEST_CONTEXT:
             raise KotokuraError(f"A context of {after} may have {_LONGEST_CONTEXT} characters.")
         self.most_words = max(longest, 2)
+
+    def _context(self, typed: str) -> str:
+        before, start, rest = typed.strip().rpartition(_SENTENCE_START)
+        if before:
+            return self._language.as_in_corpus(typed)
+        return self._joined(start, self._language.as_in_corpus(rest))
+
+    def _joined(self, *words: str) -> str:
+        return self._language.space.join(filter(None, words))
 
     def precede(self, found: Occurrences) -> NDArray[np.bool_]:
         """For each occurrence, whether one of the contexts comes before it."""
@@ -62,17 +73,19 @@ class Phrases:
         later = ""
         for word_id in reversed(word_ids):
             if word_id == START:
-                endings.add(_SENTENCE_START + later)
+                endings.add(self._joined(_SENTENCE_START, later))
                 break
             word = self._words[word_id]
-            starts = range(len(word)) if word_id in self._with_auxiliaries else [0]
-            endings.update(word[start:] + later for start in starts)
-            later = word + later
+            space = self._language.space
+            pieces = word.split(space) if space else list(word)
+            starts = range(len(pieces)) if word_id in self._with_auxiliaries else [0]
+            endings.update(self._joined(*pieces[start:], later) for start in starts)
+            later = self._joined(word, later)
         return endings
 
     def _commonest(self, found: Occurrences) -> list[str]:
         bigrams = Counter(
-            "".join(self._words[word_id] for word_id in bigram if word_id != START)
+            self._joined(*(self._words[word_id] for word_id in bigram if word_id != START))
             for bigram in found.before[:, -2:].tolist()
         )
         return [bigram for bigram, _ in bigrams.most_common(_SUGGESTED + 1) if bigram][:_SUGGESTED]

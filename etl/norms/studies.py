@@ -46,7 +46,7 @@ def store_words(warehouse: Warehouse, step_id: int, study: str, words: pl.Series
     spelled = first_spellings(words).with_columns(study=pl.lit(study))
     keys = spelled["match_key"]
     if japanese := keys.filter(keys.str.contains(_JAPANESE)).to_list():
-        from kotokura.etl.corpus.readings import reading
+        from kotokura.etl.languages.japanese.readings import reading
 
         readings = keys.replace_strict(japanese, list(map(reading, japanese)), default=None)
         spelled = spelled.with_columns(reading=readings)

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
-from typing import Any
 
 import polars as pl
 
@@ -105,20 +103,8 @@ def _with_breaks(cells: pl.Series) -> pl.Series:
 
 
 def _is_foreign_name(katakana: str) -> bool:
-    """ニュー・ヨーク is one name, but イヌ・ネコ is a list.
+    """ニュー・ヨーク is one name, but イヌ・ネコ is a list."""
+    from kotokura.etl.languages.japanese.origins import is_list_of_nouns
 
-    In a list, all parts are common nouns, and at least one is native (和) or Sino-Japanese (漢).
-    """
     parts = [match_key(part)[:_MOST_CHARACTERS_TAGGED] for part in re.split(_DOT, katakana)]
-    tags = [_origin_tagger().parse(part).strip() for part in parts]
-    are_common_nouns = all(re.fullmatch("普通名詞.", tag) for tag in tags)
-    has_japanese_part = any(tag.endswith(("和", "漢")) for tag in tags)
-    return not (are_common_nouns and has_japanese_part)
-
-
-@cache
-def _origin_tagger() -> Any:
-    from kotokura.etl.corpus.morphemes import tagger
-
-    # UniDic's feature 1 is the kind of noun, and feature 12 is the origin of the word.
-    return tagger("%f[1]%f[12]", "?")
+    return not is_list_of_nouns(parts)

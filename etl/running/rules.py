@@ -6,15 +6,14 @@ usable: repeating their command says that older rules made them, and `--replace`
 
 import hashlib
 import json
-import tomllib
-from importlib.resources import files
+from collections.abc import Mapping
 from typing import Any
 
 from kotokura.warehouse.steps import FIRST_RULES
 
 # Steps that read files or downloads.
 _LOADING = {
-    "corpus": 2,
+    "corpus": 3,
     "model": 2,
     "pair-set": 2,
     "lexicon": 2,
@@ -30,24 +29,19 @@ def loading(kind: str) -> str:
     return str(_LOADING[kind])
 
 
-def computing(kind: str, name: str = "") -> str:
-    """A pair set's version also changes with its section of `inflections.toml`."""
+def computing(kind: str, pair_rule: Mapping[str, Any] | None = None) -> str:
+    """A pair set's version also changes with its language's rule for it."""
     if kind != "pair-set":
         return str(_COMPUTING[kind])
-    section = json.dumps(inflections().get(name), sort_keys=True)
-    return f"{_COMPUTING[kind]}-{hashlib.sha256(section.encode()).hexdigest()[:8]}"
+    digest = hashlib.sha256(json.dumps(pair_rule, sort_keys=True).encode()).hexdigest()
+    return f"{_COMPUTING[kind]}-{digest[:8]}"
 
 
-def current(kind: str, name: str, *, has_sources: bool) -> str:
+def current(kind: str, pair_rule: Mapping[str, Any] | None, *, has_sources: bool) -> str:
     """The version that a stored step would get if it ran now.
 
     Studies, designs and exclusions are the user's choices, so their version never changes.
     """
     if has_sources and kind in _LOADING:
         return loading(kind)
-    return computing(kind, name) if kind in _COMPUTING else FIRST_RULES
-
-
-def inflections() -> dict[str, dict[str, Any]]:
-    source = files("kotokura.etl.analogy") / "inflections.toml"
-    return tomllib.loads(source.read_text(encoding="utf-8"))
+    return computing(kind, pair_rule) if kind in _COMPUTING else FIRST_RULES

@@ -9,9 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from kotokura.etl.languages import language_of
+from kotokura.etl.languages.given import GIVEN
 from kotokura.etl.vectors.kernel import Network
 from kotokura.etl.vectors.lanes import Floats, aligned
-from kotokura.warehouse import Warehouse
+from kotokura.warehouse import KotokuraError, Warehouse
+from kotokura.warehouse.advice import option
 
 # A composed word's own part learns this much more slowly than the parts it shares, so that it
 # holds only what they cannot.
@@ -23,31 +26,24 @@ Recipes = Mapping[str, Sequence[Part]]
 
 
 def read_recipes(warehouse: Warehouse, min_count: int) -> Recipes:
-    """The shared parts, as kind and name, of each verb and adjective in the vocabulary."""
+    """The shared parts, as kind and name, of each word that the corpus's language composes."""
+    language = language_of(warehouse)
+    if language is GIVEN:
+        raise KotokuraError(
+            f"{option(compose=True)} needs the rules of a language, and this corpus was taken word"
+            " for word."
+        )
     rows = warehouse.rows(
-        "SELECT word, dictionary_form, auxiliaries FROM word_forms"
-        " WHERE is_commonest AND pos IN ('動詞', '形容詞') AND word_occurrences >= ? ORDER BY word",
+        "SELECT word, pos, dictionary_form, auxiliaries FROM word_forms"
+        " WHERE is_commonest AND word_occurrences >= ? ORDER BY word",
         [min_count],
     )
     recipes = {}
-    for word, base, auxiliaries in rows:
-        auxiliary_parts = [("auxiliary", name) for name in _auxiliary_names(word, auxiliaries)]
-        recipes[word] = [("base", base), *auxiliary_parts]
+    for word, pos, base, auxiliaries in rows:
+        endings = language.endings(word, pos, base, auxiliaries)
+        if endings is not None:
+            recipes[word] = [("base", base), *(("auxiliary", name) for name in endings)]
     return recipes
-
-
-def _auxiliary_names(word: str, lemmas: list[str]) -> list[str]:
-    """An inflected last auxiliary gets its ending added: 行かなく has ない-く.
-
-    Without that, 行かなく would have the same parts as 行かない.
-    """
-    if not lemmas:
-        return []
-    *earlier, last = lemmas
-    plain_endings = ("た", "だ") if last == "た" else (last,)
-    if word.endswith(plain_endings):
-        return lemmas
-    return [*earlier, f"{last}-{word[-1]}"]
 
 
 @dataclass(frozen=True)

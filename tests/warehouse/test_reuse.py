@@ -16,7 +16,7 @@ def test_a_changed_rule_makes_its_pairs_older_until_replace(lab, tmp_path, monke
     write_inputs(tmp_path)
     build = f"build text.txt {TRAINING}"
     lab(build)
-    rules = files("kotokura.etl.analogy") / "inflections.toml"
+    rules = files("kotokura.etl.languages.japanese") / "inflections.toml"
     read = type(rules).read_text
 
     def edited(path, *arguments, **options):

@@ -1,7 +1,7 @@
 -- The rows of `wrong_answers` for chosen pairs. Takes the name of a table with the columns pair_id,
 -- word and answer.
--- Two words are spellings of each other if they have the same lemma, auxiliaries and last
--- character, or if they differ only in case.
+-- Two words are spellings of each other if they differ only in case. Japanese words also are if they
+-- have the same lemma, auxiliaries and last character.
 CREATE OR REPLACE MACRO wrong_answers_for(failing_pairs) AS TABLE
 WITH winners AS MATERIALIZED (
     SELECT
@@ -18,18 +18,26 @@ WITH winners AS MATERIALIZED (
     GROUP BY ALL
 ),
 
--- A word's form is its lemma, last character and auxiliaries, by its commonest analysis.
+-- A word's form is its lemma, ending and auxiliaries, by its commonest analysis. A word without a
+-- lemma has none.
 forms AS MATERIALIZED (
     SELECT
         words.word,
         first(
-            list_concat([analyses.lemma, words.word[-1]], analyses.auxiliaries)
+            list_concat(
+                [
+                    analyses.lemma,
+                    CASE WHEN corpus_language() = 'ja' THEN words.word[-1] ELSE words.word END
+                ],
+                analyses.auxiliaries
+            )
             ORDER BY analyses.occurrences DESC, analyses.analysis ASC
         ) AS form
     FROM words
     INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
     WHERE
-        words.word IN (
+        analyses.lemma <> ''
+        AND words.word IN (
             SELECT unnest([winners.word, winners.answer, winners.wrong_answer]) FROM winners
         )
     GROUP BY words.word

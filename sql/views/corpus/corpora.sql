@@ -1,4 +1,4 @@
--- One row, if there is a corpus: its size.
+-- One row, if there is a corpus: its size and language.
 -- documents: How many articles, works or files it has.
 -- sentences: How many sentences.
 -- words: How many words.
@@ -10,6 +10,7 @@ SELECT
     (SELECT count(*) FROM sentences) AS sentences,
     (SELECT sum(words.occurrences)::BIGINT FROM words) AS words,
     (SELECT count(*) FROM words) AS distinct_words,
-    steps.is_generated
+    steps.is_generated,
+    corpus_language() AS language
 FROM steps
 WHERE steps.kind = 'corpus';

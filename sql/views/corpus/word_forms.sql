@@ -1,33 +1,14 @@
 -- One row per word and analysis of it: which dictionary form, with which auxiliaries.
--- dictionary_form: The base form as people write it. UniDic derives 感じない from 感ずる, but here it
---     belongs to 感じる. Likewise 愛さない belongs to 愛する, if that is commoner than 愛す.
+-- dictionary_form: The base form as people write it: 感じる for 感じない, whose `base` is 感ずる.
 -- auxiliaries: Lemmas of the auxiliaries joined on, in order.
 -- occurrences: How often the word occurs with this analysis.
 -- word_occurrences: How often the word occurs at all.
 -- is_commonest: True for the word's most frequent analysis.
 CREATE OR REPLACE VIEW word_forms AS
--- Verbs such as 愛する that are commoner than their short form, 愛す. `[:-2]` removes the last
--- character, and `[:-3]` the last two.
-WITH suru_verbs AS (
-    SELECT words.word[:-2] AS short_form
-    FROM words
-    INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
-    LEFT JOIN words AS rivals ON words.word[:-2] = rivals.word
-    WHERE analyses.pos = '動詞' AND words.word = analyses.base AND words.word LIKE '%_する'
-    GROUP BY words.word, rivals.occurrences
-    HAVING sum(analyses.occurrences) > coalesce(rivals.occurrences, 0)
-)
-
 SELECT
     words.word,
     analyses.pos,
-    CASE
-        WHEN analyses.pos <> '動詞' OR words.word = analyses.base THEN analyses.base
-        WHEN analyses.base LIKE '%ずる' AND starts_with(words.word, analyses.base[:-3] || 'じ')
-            THEN analyses.base[:-3] || 'じる'
-        WHEN suru_verbs.short_form IS NOT NULL THEN analyses.base || 'る'
-        ELSE analyses.base
-    END AS dictionary_form,
+    coalesce(japanese.dictionary_form, analyses.base) AS dictionary_form,
     analyses.lemma,
     analyses.auxiliaries,
     analyses.occurrences,
@@ -37,4 +18,5 @@ SELECT
     ) = 1 AS is_commonest
 FROM words
 INNER JOIN word_analyses AS analyses ON words.word_id = analyses.word_id
-LEFT JOIN suru_verbs ON analyses.base = suru_verbs.short_form;
+LEFT JOIN japanese_dictionary_forms() AS japanese
+    ON analyses.word_id = japanese.word_id AND analyses.analysis = japanese.analysis;

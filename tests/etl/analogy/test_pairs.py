@@ -1,10 +1,10 @@
 import pytest
 
 from kotokura.etl import pipeline
-from kotokura.etl.analogy.conjugation import regular_forms
 from kotokura.etl.analogy.load import load_pairs
 from kotokura.etl.corpus.settings import Corpus
-from kotokura.etl.running import rules
+from kotokura.etl.languages.japanese import JAPANESE
+from kotokura.etl.languages.japanese.conjugation import regular_forms
 from kotokura.warehouse import KotokuraError, export
 from tests.samples import zip_of
 
@@ -71,7 +71,7 @@ def test_the_same_code_finds_the_other_sets(found):
     ],
 )  # fmt: skip
 def test_answers_follow_regular_conjugation(word, pair_set, form, is_regular):
-    assert (form in regular_forms(word, rules.inflections()[pair_set])) == is_regular
+    assert (form in regular_forms(word, JAPANESE.pair_rules()[pair_set])) == is_regular
 
 
 def test_a_pair_says_how_much_of_its_answer_is_its_own(warehouse, file):

@@ -10,8 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.plain import words as plain
-from kotokura.etl.corpus import morphemes, text, tokenizer
+from kotokura.etl.corpus import tokenizer
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
+from kotokura.etl.languages import cutting
+from kotokura.etl.languages.cleaning import clean
+from kotokura.etl.languages.japanese import morphemes
+from kotokura.etl.languages.japanese.sentences import sentences
 
 
 def words(passage, keep=()):
@@ -73,7 +77,7 @@ def test_a_megabyte_without_a_stop_keeps_every_word():
 def test_a_document_gives_the_same_words_in_parts_of_any_size(monkeypatch, size):
     passage = "猫が魚を食べない。。！犬\n\n\n鳥は、飛ぶ？馬"
     whole = words(passage)
-    monkeypatch.setattr(text, "PART", size)
+    monkeypatch.setattr(cutting, "PART", size)
     monkeypatch.setattr(tokenizer, "_GROUP", size)
     assert words(passage) == whole
 
@@ -121,13 +125,13 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join))
 def test_words_equal_a_plain_loop_and_lose_nothing(passage):
     found = words(passage)
-    assert found == [each for s in text.sentences(passage) if (each := plain.words(s))]
+    assert found == [each for s in sentences(passage) if (each := plain.words(s))]
     kept = "".join(word for sentence in found for word in sentence)
-    assert "".join(kept.split()) == "".join(text.clean(passage).split())
+    assert "".join(kept.split()) == "".join(clean(passage).split())
 
 
 @pytest.mark.parametrize("corpus", ["jawiki/countries.jsonl.gz", "aozora/part-02.jsonl.gz"])
 def test_real_text_gives_the_plain_loops_words(real_data, corpus):
     with gzip.open(real_data / "corpora" / corpus, "rt") as lines:
         passage = "\n".join(json.loads(line)["text"] for line in islice(lines, 30))[:200_000]
-    assert words(passage) == [each for s in text.sentences(passage) if (each := plain.words(s))]
+    assert words(passage) == [each for s in sentences(passage) if (each := plain.words(s))]

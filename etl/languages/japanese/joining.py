@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from kotokura.etl.corpus.morphemes import Morpheme
+from kotokura.etl.languages.japanese.morphemes import Morpheme
+from kotokura.etl.languages.words import analysis
 
 Mask = NDArray[np.bool_]
 
@@ -116,15 +117,11 @@ def keep_whole(
 
 
 def describe(parts: Sequence[Morpheme], is_auxiliary: Sequence[bool]) -> str:
-    """A word's analysis, as five fields with tabs between them.
-
-    They are the word, its part of speech, its base form, the lemmas of its auxiliaries, and its
-    lemma. For 走らなかった: 走らなかった, 動詞, 走る, "ない た", 走る.
-    """
+    """A word's analysis. 走らなかった has the base 走る, and the auxiliaries ない and た."""
     if len(parts) == 1 and not is_auxiliary[0]:
         # A fast path: most distinct words are one noun.
         [only] = parts
-        return f"{only.surface}\t{only.pos}\t{only.base}\t\t{only.lemma}"
+        return analysis(only.surface, only.pos, only.base, (), only.lemma)
     # The head is the last morpheme that is not an auxiliary, or else the first morpheme.
     head_at = max((at for at, auxiliary in enumerate(is_auxiliary) if not auxiliary), default=0)
     head = parts[head_at]
@@ -136,7 +133,7 @@ def describe(parts: Sequence[Morpheme], is_auxiliary: Sequence[bool]) -> str:
         pos = _POS_BY_SUFFIX.get(head.subclass, "名詞")
     word = "".join(part.surface for part in parts)
     stem = "".join(part.surface for part in parts[:head_at])
-    auxiliaries = " ".join(
+    auxiliaries = [
         _AUXILIARY_SPELLINGS.get(part.lemma, part.lemma) for part in parts[head_at + 1 :]
-    )
-    return f"{word}\t{pos}\t{stem}{base}\t{auxiliaries}\t{stem}{head.lemma}"
+    ]
+    return analysis(word, pos, stem + base, auxiliaries, stem + head.lemma)

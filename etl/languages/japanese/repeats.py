@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from kotokura.etl.corpus.morphemes import is_one_word, parts_of_speech
+from kotokura.etl.languages.japanese.morphemes import is_one_word, parts_of_speech
 
 _LETTER = "[ぁ-ゖゝゞァ-ヺーヽヾ々一-鿿]"
 # Aozora Bunko writes the marks as ／＼ and ／″＼.

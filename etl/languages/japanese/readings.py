@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from kotokura.etl.corpus.morphemes import tagger
+from kotokura.etl.languages.japanese.morphemes import tagger
 
 _KATAKANA_OFFSET = ord("ァ") - ord("ぁ")
 _TO_KATAKANA = {code: code + _KATAKANA_OFFSET for code in range(ord("ぁ"), ord("ゖ") + 1)}

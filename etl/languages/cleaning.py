@@ -1,8 +1,7 @@
-"""Cleans text and cuts it into sentences."""
+"""Normalizes text, and removes invisible characters."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import cache
 
 from kotokura.etl.reading import limits
@@ -13,34 +12,10 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e"
     "\u2060-\u206f\ud800-\udfff\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef]"
 )
+# Of those, the joiners, Mongolian's vowel separator and the variation selectors.
+_SPELLS = re.compile("[\u180e\u200c\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 # Any character but the common ones that NFKC leaves as they are.
 _UNUSUAL = re.compile("[^\n -~、。「」ぁ-ゖァ-ー一-\u9fff]")
-_LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
-# Text up to a line end, or up to and including its closing 。, ! or ?.
-_SENTENCE = re.compile(f"[^。!?{_LINE_ENDS}]++[。!?]*+|[。!?]++")
-_NUMERALS = "〇一二三四五六七八九十"
-_JAPANESE = "ぁ-ー々一-\u9fffｦ-ﾟ〵」』"
-# Periods that end a sentence. Each pattern starts with the period itself, which makes it fast.
-_FULL_WIDTH_PERIOD = re.compile(
-    rf"""
-    ．
-    (?<= [{_JAPANESE}）)］\]] ．)   # after Japanese or a closing bracket
-    (?<! [{_NUMERALS}] ．)          # not in 三．一四, or after the label in 一．はじめに
-    (?<! ^[ァ-ン] ．)               # not after the label ア．
-    (?! [．。！？] )                # not in a row of dots
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
-_ASCII_PERIOD = re.compile(
-    rf"""
-    \.
-    (?<= [{_JAPANESE}] \.)
-    (?<! [{_NUMERALS}] \.)
-    (?<! ^[ァ-ン] \.)
-    (?! [.。!?0-9A-Za-z] )          # not in a row of dots, or in .NET
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 # How many characters are processed at a time.
 PART = 1_000_000
 _LONGEST_RUN_OF_MARKS = 200
@@ -61,9 +36,15 @@ def clean(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", piece) for piece in _cut_in_marks(text, unusual))
 
 
-def as_in_corpus(typed: str) -> str:
-    """A word or phrase that a user typed, as the corpus has it. Spaces are never words."""
-    return "".join(clean(typed).split())
+def lightly_cleaned(text: str) -> str:
+    """The text in NFC form, without the invisible characters that no script spells with.
+
+    NFKC would change the spelling of Thai, and Persian needs its zero-width non-joiner.
+    """
+    text = _INVISIBLE.sub(lambda found: found[0] if _SPELLS.match(found[0]) else "", text)
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return "".join(unicodedata.normalize("NFC", piece) for piece in _cut_in_marks(text, set(text)))
 
 
 def _cut_in_marks(text: str, unusual: set[str]) -> list[str]:
@@ -93,37 +74,3 @@ def _normal(character: str) -> str:
     if _INVISIBLE.match(character):
         return ""
     return " " if character == _OGHAM_SPACE else unicodedata.normalize("NFKC", character)
-
-
-def sentences(text: str) -> list[str]:
-    return [sentence for part in parts(text) for sentence in part]
-
-
-def parts(text: str) -> Iterator[list[str]]:
-    """The sentences, in lists of at most `PART` characters. A longer one has its own list."""
-    for period in (_FULL_WIDTH_PERIOD, _ASCII_PERIOD):
-        text = period.sub(".\n", text)
-    text = clean(text)
-    start = 0
-    while len(text) - start > PART:
-        part, start = _next_part(text, start)
-        yield part
-    yield _SENTENCE.findall(text, start)
-
-
-def _next_part(text: str, start: int) -> tuple[list[str], int]:
-    """The whole sentences in the next `PART` characters, and the position after them."""
-    end = start + PART
-    found = _SENTENCE.findall(text, start, end)
-    if found and len(found[0]) == PART:
-        sentence = next(_SENTENCE.finditer(text, start))[0]
-        if len(sentence) > limits.SENTENCE:
-            raise KotokuraError(
-                f"a sentence is over the limit of {limits.SENTENCE:,} characters. Put line"
-                " ends or 。 between sentences"
-            )
-        return [sentence], start + len(sentence)
-    if found and text.endswith(found[-1], start, end):
-        # The last sentence may continue after `end`, so it is left for the next part.
-        end -= len(found.pop())
-    return found, end
