@@ -20,6 +20,12 @@ _BEFORE_NUMBERS = frozenset(
     dec
     """.split()  # noqa: SIM905
 )
+_INTRODUCING = ("e.g", "i.e")
+# After an initial or U.S., only words like these show that a new sentence starts.
+_OPENER = re.compile(
+    r"(?:The|This|That|These|There|It|Its|He|His|She|Her|They|Their|We|In|On|As|After|But|However)"
+    r"[ ,]"
+)
 # A stop with any closing marks, then spaces, then the first letter or digit that follows.
 _STOP = re.compile(r"""([.!?])["'”’)\]]*+(?=[^\S\n]++["'“‘(\[_]*+([^\W_]))""")
 _LONGEST_ABBREVIATION = 8
@@ -48,6 +54,6 @@ def _ends_abbreviation(stop: re.Match[str]) -> bool:
         return False
     word = before[0].lower()
     is_initial = len(word) == 1 and before[0].isupper()
-    if before["dotted"] or is_initial or word in _ABBREVIATIONS:
-        return True
-    return word in _BEFORE_NUMBERS and stop[2].isdigit()
+    if before["dotted"] or is_initial:
+        return word in _INTRODUCING or not _OPENER.match(stop.string, stop.start(2))
+    return word in _ABBREVIATIONS or (word in _BEFORE_NUMBERS and stop[2].isdigit())
