@@ -13,7 +13,7 @@ from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.vectors.settings import DEFAULT_MODEL, TrainingSettings
 from kotokura.etl.vectors.train import train
 from kotokura.warehouse import KotokuraError, Outcome, Warehouse
-from kotokura.warehouse.advice import PATH, command
+from kotokura.warehouse.advice import PATH, command, option
 from kotokura.warehouse.catalogue import pair_set_named
 from kotokura.warehouse.errors import WARNING
 
@@ -50,7 +50,8 @@ def load_corpus(
             _check_negation(warehouse, text, corpus.verbs or fewest_pairs, settings)
         elif not warehouse.rows("FROM pair_sets"):
             if fewest_pairs:
-                raise KotokuraError(f"{_pairs_come_from_a_file()} Then build again.")
+                said = [_pairs_come_from_a_file(), "Nothing was stored.", *_warnings(text)]
+                raise KotokuraError(" ".join(said))
             text = changed(text, notes=(*text.notes, _pairs_come_from_a_file()))
     return [text, *pair_sets]
 
@@ -62,17 +63,21 @@ def _check_negation(
     if found >= needed:
         return
     # More of the same text is no help if it is in another language, or garbled.
-    warnings = [note for note in text.notes if note.startswith(WARNING)]
+    warnings = _warnings(text)
     advice = what_is_needed(warehouse, needed, settings)
     if warnings:
         advice = " ".join([f"The study needs {needed}.", *warnings])
     raise KotokuraError(f"Found {found} negation pairs. {advice}")
 
 
+def _warnings(text: Outcome) -> list[str]:
+    return [note for note in text.notes if note.startswith(WARNING)]
+
+
 def _pairs_come_from_a_file() -> str:
     return (
         "This corpus is taken word for word, so no pairs are found in it. Load your own with"
-        f" {command('load pairs', PATH)}."
+        f" {command('load pairs', PATH)}. In English, {option(language='en')} finds the negations."
     )
 
 

@@ -42,3 +42,10 @@ COLOPHON = (
     f"{SHORT_COLOPHON}\n表記を改めました。\n青空文庫作成ファイル：\n"
     "このファイルは、インターネットの図書館、青空文庫で作られました。ボランティアの皆さんです。"
 )
+
+ENGLISH_STORY = (
+    "The cat said that it would not go to the barn, and so the dog went there without it. The barn"
+    " was cold, and the wind came in at every crack of the old walls. It did not stay for long.\n"
+    "In the morning the farmer found that the gate was open, and he could not think who had done"
+    " it. The cat was asleep by the stove, and the dog would not look at him when he called.\n"
+)
