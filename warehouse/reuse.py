@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
-from typing import TYPE_CHECKING, Any
+from datetime import date
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kotokura.warehouse.steps import FIRST_RULES, Step, as_json
 
@@ -28,6 +29,23 @@ class Verdict:
     doubt: str | None = None
 
 
+class StoredSource(NamedTuple):
+    """A download that a stored step read, and the `day` on which that step ended."""
+
+    label: str
+    digest: str
+    day: date
+
+
+def stored_downloads(connection: DuckDBPyConnection, kind: str, name: str) -> list[StoredSource]:
+    rows = connection.execute(
+        "SELECT source, digest, finished_at::DATE FROM step_sources JOIN steps USING (step_id)"
+        " WHERE kind = ? AND name = ? AND path IS NULL ORDER BY step_sources.rowid",
+        [kind, name],
+    ).fetchall()
+    return [StoredSource(*row) for row in rows]
+
+
 def judge(connection: DuckDBPyConnection, stored: int, step: Step) -> Verdict:
     [(settings, versions, digests, inputs)] = connection.execute(
         "SELECT settings, versions,"
@@ -44,11 +62,19 @@ def judge(connection: DuckDBPyConnection, stored: int, step: Step) -> Verdict:
     if (digests or []) != [source.digest for source in step.sources]:
         vaguer = [source.vaguer_digest or source.digest for source in step.sources]
         if digests == vaguer and "rules" not in json.loads(versions):
-            return Verdict(doubt=OLDER_RULES)
+            return Verdict(doubt=_doubt(step, has_older_rules=True))
         return other_input
-    if rules_in(versions) != step.rules:
-        return Verdict(doubt=OLDER_RULES)
-    return Verdict(doubt=_VAGUE_SOURCE if any(each.is_vague for each in step.sources) else None)
+    return Verdict(doubt=_doubt(step, has_older_rules=rules_in(versions) != step.rules))
+
+
+def _doubt(step: Step, *, has_older_rules: bool) -> str | None:
+    """Of the sources' doubts only the first is told, since offline all would say the same."""
+    doubts = [source.doubt for source in step.sources if source.doubt][:1]
+    if has_older_rules:
+        doubts.insert(0, OLDER_RULES)
+    if not doubts and any(source.is_vague for source in step.sources):
+        return _VAGUE_SOURCE
+    return "; ".join(doubts) or None
 
 
 def rules_in(versions: str) -> str:

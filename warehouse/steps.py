@@ -24,6 +24,7 @@ class Source:
 
     It `is_vague` if other content could have the same digest, as with a model's name on a hub.
     `vaguer_digest` is the digest that release 0.1.0 stored for it, if that was another.
+    `doubt` says why the stored digest is given here, and not that of the content as it is now.
     """
 
     label: str
@@ -31,6 +32,7 @@ class Source:
     path: Path | None = None
     is_vague: bool = False
     vaguer_digest: str | None = None
+    doubt: str | None = None
 
     @classmethod
     def of(cls, path: Path) -> Self:

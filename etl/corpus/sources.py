@@ -1,34 +1,40 @@
-"""Where a corpus comes from: files, folders, URLs or the Wikipedia dump."""
+"""Where a corpus comes from: files, folders, URLs or Wikipedia."""
 
 import hashlib
-import io
-import os
-import string
-import zlib
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
-from importlib.metadata import version
+from dataclasses import replace as changed
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO
-from urllib.parse import quote, urlsplit
+from typing import BinaryIO
+from urllib.parse import urlsplit
 
+from kotokura.etl.corpus import wikipedia
+from kotokura.etl.reading.downloads import Download
 from kotokura.etl.reading.files import files_in
+from kotokura.etl.reading.requesting import Client, DownloadError, public
 from kotokura.etl.reading.streams import stream_of
-from kotokura.warehouse import KotokuraError, Source
+from kotokura.etl.running.progress import Progress, silent
+from kotokura.warehouse import Source
+from kotokura.warehouse.reuse import StoredSource
 
 WIKIPEDIA = "wikipedia"
-_DUMP = "https://dumps.wikimedia.org/jawiki/latest/jawiki-latest-pages-articles.xml.bz2"
+_QUERY_HASH = re.compile(r" [0-9a-f]{64}$")
 
 
 @dataclass(frozen=True)
 class Location:
-    """One file or download. `size` is in bytes as stored, and 0 if the server does not say."""
+    """One file or download. `size` is in bytes as stored, and 0 if the server does not say.
+
+    With neither a path nor a `download`, it stands for what is stored, and cannot be opened.
+    """
 
     source: Source
-    size: int
-    url: str | None = None
+    size: int = 0
+    download: Download | None = None
     redirected_to: str = ""
+    note: str = ""
 
     @property
     def name(self) -> str:
@@ -44,90 +50,136 @@ class Location:
             with self.source.path.open("rb") as file:
                 yield file
         else:
-            with _download(str(self.url)) as response:
-                # We decompress the response ourselves, so that the limit on expansion applies.
-                response.raw.decode_content = False
-                response.raw.auto_close = False
-                if response.headers.get("Content-Encoding", "").lower() == "deflate":
-                    yield stream_of(_as_gzip(response.raw.stream(decode_content=True)))
-                else:
-                    yield io.BufferedReader(response.raw)
+            assert self.download, "a stored download is only compared, never read"
+            with closing(self.download):
+                yield stream_of(self.download.chunks())
+
+    def close(self) -> None:
+        if self.download:
+            self.download.close()
 
 
-def _as_gzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Compresses decoded deflate data again, as gzip.
+def locate(
+    sources: Sequence[str | Path],
+    language: str = "ja",
+    stored: Sequence[StoredSource] = (),
+    progress: Progress = silent,
+) -> list[Location]:
+    """The files in the order of reading. Use them inside `closed_after`.
 
-    Deflate has no signature by which it could be detected. As gzip, it is decompressed like any
-    other file, and the limit on expansion applies to it.
+    `stored` are the downloads of a corpus that will not be replaced. They stand in for a server
+    that does not answer, and for a newer edition of Wikipedia.
     """
-    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)  # Adding 16 selects gzip.
-    yield from map(packer.compress, chunks)
-    yield packer.flush()
+    found: dict[object, list[Location]] = {}
+    with ExitStack() as on_failure:
+        for source in dict.fromkeys(sources):
+            address = wikipedia.address() if source == WIKIPEDIA else str(source)
+            if not address.lower().startswith(("http://", "https://")):
+                found |= {each.source.path: [each] for each in _local(Path(address))}
+                continue
+            if address in found:
+                continue
+            if source == WIKIPEDIA:
+                locations = _wikipedia(address, language, list(stored), progress)
+            else:
+                locations = [_url(address, list(stored), progress)]
+            on_failure.enter_context(closed_after(locations))
+            if found:
+                # Only the first response stays open, since servers allow few connections.
+                locations[0].close()
+            found[address] = locations
+        on_failure.pop_all()
+    return [location for locations in found.values() for location in locations]
 
 
-def locate(sources: Sequence[str | Path], language: str = "ja") -> list[Location]:
-    found: dict[object, Location] = {}
-    for source in sources:
-        if source == WIKIPEDIA:
-            source = os.environ.get("KOTOKURA_WIKIPEDIA_URL", _DUMP)
-        if str(source).lower().startswith(("http://", "https://")):
-            found[source] = _remote(str(source))
-            continue
-        for path in files_in([Path(source)]):
-            read = Source.of(path)
-            label = path.relative_to(Path(source).expanduser().parent).as_posix()
-            found[read.path] = Location(Source(label, read.digest, read.path), path.stat().st_size)
-    return list(found.values())
+@contextmanager
+def closed_after(locations: list[Location]) -> Iterator[None]:
+    """Ends a download that was started and never read, as when the stored corpus is reused."""
+    try:
+        yield
+    finally:
+        for location in locations:
+            location.close()
 
 
-def _remote(url: str) -> Location:
-    with _download(url) as response:
-        size = int(response.headers.get("Content-Length", 0))
-        edition = response.headers.get("ETag") or response.headers.get("Last-Modified")
-        redirected_to = _public(response.url) if response.history else ""
-    without_query = f"{_public(url)} {edition} {size}"
+def _local(named: Path) -> Iterator[Location]:
+    for path in files_in([named]):
+        read = Source.of(path)
+        label = path.relative_to(named.expanduser().parent).as_posix()
+        yield Location(Source(label, read.digest, read.path), path.stat().st_size)
+
+
+def _url(url: str, stored: list[StoredSource], progress: Progress) -> Location:
+    held = _stored_from(url, stored)
+    try:
+        return _remote(Download(Client(progress, may_retry=held is None), url))
+    except DownloadError as error:
+        if held is None:
+            raise
+        doubt = f"its download was not checked for changes: {error.reason}"
+        return Location(changed(_as_asked_now(url, held), doubt=doubt))
+
+
+def _wikipedia(
+    url: str, language: str, stored: list[StoredSource], progress: Progress
+) -> list[Location]:
+    name, held = _stored_wikipedia(url, language, stored)
+    try:
+        newest = wikipedia.newest(Client(progress, may_retry=not held), url, language)
+        first, *others = map(_remote, newest.files)
+    except DownloadError as error:
+        if not held:
+            raise
+        doubt = f"it is from {name}, and a newer edition was not looked for: {error.reason}"
+    else:
+        locations = [changed(first, note=newest.note), *others]
+        digests = [each.source.digest for each in locations]
+        if not held or digests == [each.digest for each in held]:
+            return locations
+        first.close()
+        doubt = f"it is from {name}, and the server now has {newest.name}"
+    return [Location(changed(each, doubt=doubt)) for each in held]
+
+
+def _stored_wikipedia(
+    url: str, language: str, stored: list[StoredSource]
+) -> tuple[str, list[Source]]:
+    """The stored edition's name and files. A URL of one file asks for that file and no other."""
+    if file := _stored_from(url, stored):
+        return wikipedia.file_edition(file), [_as_asked_now(url, file)]
+    if wikipedia.names_one_file(url):
+        return "", []
+    name, files = wikipedia.stored_edition(stored, language)
+    return name, [Source(each.label, each.digest) for each in files]
+
+
+def _remote(download: Download) -> Location:
+    """A file with a published digest is not requested until it is read."""
+    label = public(download.url)
+    if download.sha256:
+        return Location(Source(label, download.sha256), download=download)
+    heading = download.start()
+    source = _source(download.url, f"{label} {heading.edition} {heading.size}")
+    source = changed(source, is_vague=not heading.edition)
+    return Location(source, heading.size, download, heading.redirected_to)
+
+
+def _source(url: str, without_query: str) -> Source:
     digest = without_query
     if query := urlsplit(url).query:
         # The query chooses the content, but may hold a token, so only its hash is kept.
         digest += f" {hashlib.sha256(query.encode()).hexdigest()}"
-    source = Source(_public(url), digest, is_vague=not edition, vaguer_digest=without_query)
-    return Location(source, size, url, redirected_to)
+    return Source(public(url), digest, vaguer_digest=without_query)
 
 
-def _public(url: str) -> str:
-    """The URL without password or query. A warehouse may be shared, so it must hold no secret."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+def _as_asked_now(url: str, stored: StoredSource) -> Source:
+    """The source that the URL would be if its file had not changed. Another query is another."""
+    return _source(url, _QUERY_HASH.sub("", stored.digest))
 
 
-@contextmanager
-def _download(url: str) -> Iterator[Any]:
-    import requests
-    import urllib3
-
-    # Wikimedia refuses clients that do not say what they are.
-    contact = os.environ.get("KOTOKURA_CONTACT", "reads one corpus file")
-    # A header is printable ASCII, so anything else is written as in a URL.
-    contact = quote(os.fsencode(contact.strip()), safe=string.punctuation + " ")
-    agent = f"kotokura/{version('kotokura')} (word vector research; {contact})"
-    headers = {"User-Agent": agent, "Accept-Encoding": "identity"}
-    try:
-        with requests.get(url, headers=headers, stream=True, timeout=60) as response:
-            if not response.ok:
-                raise KotokuraError(
-                    f"{_public(url)} answers {response.status_code} {response.reason}."
-                )
-            if response.headers.get("Content-Encoding") == "br":
-                raise KotokuraError(
-                    f"{_public(url)} comes packed as br. Download the file and name it."
-                )
-            yield response
-    except requests.RequestException as error:
-        raise KotokuraError(
-            f"Cannot reach {_public(url)} ({type(error).__name__}). Check the address and the"
-            " network, or download the file and name it instead."
-        ) from error
-    except urllib3.exceptions.HTTPError as error:
-        raise KotokuraError(
-            f"The download of {_public(url)} was cut short. Run the command again."
-        ) from error
+def _stored_from(url: str, stored: list[StoredSource]) -> StoredSource | None:
+    """The stored download of that address. Of several, the one with the same query."""
+    label = public(url)
+    same_path = [each for each in stored if each.label == label]
+    same_query = [each for each in same_path if _as_asked_now(url, each).digest == each.digest]
+    return next(iter(same_query or same_path), None)
