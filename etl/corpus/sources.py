@@ -83,7 +83,7 @@ def locate(
                 locations = _wikipedia(address, language, list(stored), progress)
             else:
                 locations = [_url(address, list(stored), progress)]
-            on_failure.enter_context(closed_after(locations))
+            on_failure.callback(locations[0].close)
             if found:
                 # Only the first response stays open, since servers allow few connections.
                 locations[0].close()

@@ -113,8 +113,11 @@ def _months(client: Client, exports: str) -> list[str]:
 
 
 def _shards(client: Client, folder: str) -> list[Download]:
-    """Empty unless the month is complete: its SHA256SUMS is there, and is not half written."""
+    """Empty unless the month is complete: its SHA256SUMS is there, and can be read in full."""
     sums = _text(client, f"{folder}/SHA256SUMS", missing=(HTTPStatus.NOT_FOUND,))
+    ends_in_mid_line = not sums.endswith(("\n", ".xml.bz2"))
+    if ends_in_mid_line:
+        return []
     shards = {}
     for line in filter(None, map(str.strip, sums.splitlines())):
         listed = _SUM.fullmatch(line)
@@ -124,7 +127,7 @@ def _shards(client: Client, folder: str) -> list[Download]:
             place = int(shard["page"]), int(shard["revision"] or 0)
             shards[place] = Download(client, f"{folder}/{shard[0]}", listed["digest"].lower())
         elif re.match(rf"\w+-{_MONTH}", listed["name"]):
-            return []
+            return []  # It may hold pages, and its place among the others is unknown.
     return [shards[place] for place in sorted(shards)]
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from kotokura.etl.corpus import formats, markup
 from kotokura.etl.corpus.load import load_text
 from kotokura.etl.corpus.settings import CorpusSettings
-from kotokura.etl.reading import limits
+from kotokura.etl.reading import limits, requesting
 from kotokura.warehouse import KotokuraError
 from tests.samples import dump, serving, words_in
 
@@ -119,7 +119,8 @@ def test_wikipedia_is_streamed_with_an_agent_and_stops_at_its_pages(warehouse, m
     assert max(each["sent"] for each in requests) < len(data) / 2
 
 
-def test_a_dropped_or_missing_download_stores_nothing(warehouse):
+def test_a_dropped_or_missing_download_stores_nothing(warehouse, monkeypatch):
+    monkeypatch.setattr(requesting, "sleep", lambda _: None)
     with serving((TEXT + "\n").encode() * 9000, stop_after=28 * 8000) as (address, _):
         with pytest.raises(KotokuraError, match="cut short"):
             words_in(warehouse, f"{address}/a.txt")
