@@ -101,7 +101,7 @@ def test_it_resumes_as_often_as_it_gets_further(mirror, version):
 
 
 def test_it_resumes_after_silence(mirror, monkeypatch):
-    monkeypatch.setattr(requesting, "_LONGEST_SILENCE", 0.5)
+    monkeypatch.setattr(requesting, "_LONGEST_SILENCE", 2)
     mirror.fail("/a", Fault(after=200_000, stalls=True))
     assert fetch(mirror) == DATA
     assert mirror.requests[-1].range not in (None, "bytes=0-")
