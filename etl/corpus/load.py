@@ -29,6 +29,7 @@ from kotokura.etl.running.workers import parallel_map
 from kotokura.warehouse import KotokuraError, Outcome, Step, Warehouse
 from kotokura.warehouse.advice import option, option_name
 from kotokura.warehouse.errors import counted
+from kotokura.warehouse.reuse import stored_downloads
 from kotokura.warehouse.steps import CORPUS
 
 # In characters. Batches start small, so that a small corpus is spread over all workers. Then they
@@ -55,7 +56,8 @@ def load_text(
     if sources.WIKIPEDIA in named and settings.pages is None:
         settings = changed(settings, pages=WIKIPEDIA_PAGES)
     kept, kept_notes = _word_list(keep_words) if keep_words else (frozenset[str](), [])
-    locations = sources.locate(named, settings.language)
+    stored = [] if replace else stored_downloads(warehouse.connection, *CORPUS)
+    locations = sources.locate(named, settings.language, stored, progress)
     inputs = [location.source for location in locations]
     if keep_words:
         inputs.append(source_of(keep_words))
@@ -89,6 +91,7 @@ def load_text(
             f"{counted(reader.documents, 'document')}, {counted(vocabulary.sentences, 'sentence')},"
             f" {counted(words['occurrences'].to_numpy().sum(), 'word')} ({len(words):,} distinct)."
         )
+        yield from (location.note for location in locations if location.note)
         yield from reader.inventory.notes()
         yield from kept_notes
         yield from glimpse.examples(warehouse, vocabulary.sentences)
@@ -99,7 +102,8 @@ def load_text(
         yield from changes.notes()
 
     step = Step(*CORPUS, tuple(inputs), settings, (), rules.loading("corpus"), is_generated)
-    return warehouse.run(step, work, replace=replace)
+    with sources.closed_after(locations):
+        return warehouse.run(step, work, replace=replace)
 
 
 def _word_list(path: Path) -> tuple[frozenset[str], list[str]]:
