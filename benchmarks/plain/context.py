@@ -23,7 +23,7 @@ if is_sorted:
     readings.sort(key=lambda reading: len(cwe.tokenizer(reading[1]).input_ids))
 vectors = {}
 with torch.inference_mode():
-    for batch in batched(readings, BATCH):
+    for batch in batched(readings, BATCH, strict=False):
         asked = [(text, (start, end)) for _, text, start, end in batch]
         layers = torch.stack(cwe.extract_representation(asked, layer="all"), dim=1)
         for (word, *_), of_word in zip(batch, layers, strict=True):

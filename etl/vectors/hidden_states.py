@@ -20,8 +20,6 @@ from kotokura.warehouse import KotokuraError
 
 _PIECES_PER_BATCH = 512
 _PIECES_PER_GPU_BATCH = 8192
-# Weights that no hidden state depends on. A checkpoint may lack them.
-_UNUSED_WEIGHTS = ("pooler.", "decoder.")
 # Any pieces will do to try a model out. The lowest ids are often marks.
 _TRIAL = (5, 6, 7, 8)
 
@@ -34,11 +32,15 @@ class Reader:
     def __init__(self, source: str) -> None:
         self.device = pretrained.device()
         with pretrained.opening(source):
-            self.network = _network(source).to(self.device)
+            self.network = _network(source)
             self.tokenizer = _tokenizer(source)
+            pretrained.check_complete(source, self.network, self.tokenizer)
+            self.network.to(self.device)
             self.most_pieces = _most_pieces(self.network, self.tokenizer)
             # Not every configuration says truly whether a piece sees later ones, so try it.
             one, other = self._states([_TRIAL]), self._states([(*_TRIAL[:-1], _TRIAL[0])])
+        if any(states.ndim != 3 or states.shape[1] < len(_TRIAL) for states in one):
+            raise KotokuraError(f"The model {source} does not keep one state for each piece.")
         self.is_causal = torch.equal(one[-1][:, :-1], other[-1][:, :-1])
         self.last_layer = len(one) - 1
         self._widths = [states.shape[-1] for states in one]
@@ -162,17 +164,9 @@ def _pieces_in(batch: Batch) -> int:
 
 
 def _network(source: str) -> Any:
-    network, report = AutoModel.from_pretrained(
-        source,
-        trust_remote_code=False,
-        weights_only=True,
-        dtype=torch.float32,
-        output_loading_info=True,
+    network = AutoModel.from_pretrained(
+        source, trust_remote_code=False, weights_only=True, dtype=torch.float32
     )
-    if lacking := sorted(n for n in report["missing_keys"] if not n.startswith(_UNUSED_WEIGHTS)):
-        raise KotokuraError(
-            f"The model {source} lacks weights, such as {lacking[0]}. Its vectors would be random."
-        )
     if network.main_input_name != "input_ids":
         raise KotokuraError(f"The model {source} does not read text.")
     if hasattr(network, "decoder"):
@@ -192,9 +186,6 @@ def _tokenizer(source: str) -> Any:
             f"The tokenizer of {source} does not say where its pieces stand in the text, so a"
             " word's pieces cannot be found. Choose a model that has a tokenizer.json."
         )
-    # Without its files, a tokenizer is still made, and knows only marks such as [CLS].
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise KotokuraError(f"The model {source} has no tokenizer. Save one in its folder.")
     return tokenizer
 
 

@@ -39,7 +39,8 @@ def read(
     readings = [located for of_input in inputs.values() for located in of_input]
     with_pieces = {located.reading.word for located in readings if located.places}
     words = [word for word in vocabulary.words.values() if word in with_pieces]
-    matrices = reader.means(inputs, words, list(names), warehouse.threads, progress)
+    with pretrained.explaining(f"The model {source} could not read a sentence"):
+        matrices = reader.means(inputs, words, list(names), warehouse.threads, progress)
 
     summaries = []
     for (layer, name), matrix in zip(names.items(), matrices, strict=True):

@@ -146,7 +146,10 @@ def _is_pretrained(path: Path, source: str) -> bool:
     # A mistyped path must not be sent to the hub. So what looks like a path is never a hub name.
     is_file_name = path.suffix.lstrip(".").isalpha() or path.parent.is_dir()
     if is_file_name or not _HUB_NAME.fullmatch(source):
-        raise KotokuraError(f"There is no file or folder {path}.")
+        problem = f"There is no file or folder {path}."
+        if source == path.stem:
+            problem += " A name on the hub has two parts, as in openai-community/gpt2."
+        raise KotokuraError(problem)
     return True
 
 

@@ -3,7 +3,7 @@
 import atexit
 import gc
 import json
-import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -19,6 +19,8 @@ from kotokura.warehouse import KotokuraError, Warehouse
 # checked here too, because users often have these libraries without having installed the extra.
 OLDEST = {"sentence-transformers": (6, 0), "transformers": (5, 5), "torch": (2, 10)}
 _INSTALL = "Run in kotokura's folder: pip install '.[sentence]'"
+# Weights that no hidden state of the encoder depends on. A checkpoint may lack them.
+_UNUSED_WEIGHTS = ("pooler.", "decoder.")
 
 
 @dataclass(frozen=True)
@@ -68,21 +70,31 @@ def using_threads(threads: int) -> Iterator[None]:
 
 @contextmanager
 def opening(source: str) -> Iterator[None]:
-    """Hides the libraries' reports of unused weights, and gives their failures one message."""
+    """Hides the libraries' reports and bars about weights. A download still shows its progress."""
+    from transformers.utils import logging
+
     # The command skips Python's last search for garbage. Torch's GPU compiler would then print
     # thirty lines about leaks.
     atexit.unregister(gc.freeze)
-    logger = logging.getLogger("transformers")
-    level = logger.level
-    logger.setLevel(logging.ERROR)
+    level = logging.get_verbosity()
+    logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+    try:
+        with explaining(f"Cannot load the model {source}"):
+            yield
+    finally:
+        logging.set_tqdm_hook(hook)
+        logging.set_verbosity(level)
+
+
+@contextmanager
+def explaining(failure: str) -> Iterator[None]:
     try:
         yield
     except KotokuraError:
         raise
     except Exception as error:  # Each library and file format has errors of its own.
-        raise KotokuraError(f"Cannot load the model {source}: {_reason(error)}") from error
-    finally:
-        logger.setLevel(level)
+        raise KotokuraError(f"{failure}: {_reason(error)}") from error
 
 
 def _reason(error: Exception) -> str:
@@ -93,15 +105,34 @@ def _reason(error: Exception) -> str:
     return message.partition("\n")[0] or type(error).__name__
 
 
+def check_complete(source: str, network: Any, tokenizer: Any) -> None:
+    """transformers makes up what a folder lacks: random weights, and a tokenizer with no pieces."""
+    were_read = {
+        name: getattr(weights, "_is_hf_initialized", False)
+        for name, weights in network.named_parameters()
+        if not name.startswith(_UNUSED_WEIGHTS)
+    }
+    lacking = [name for name, was_read in were_read.items() if not was_read]
+    # The flag is private. If no weight has it, it tells nothing.
+    if 0 < len(lacking) < len(were_read):
+        raise KotokuraError(
+            f"The model {source} lacks weights, such as {lacking[0]}. Its vectors would be random."
+        )
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise KotokuraError(f"The model {source} has no tokenizer. Save one in its folder.")
+
+
 def record(warehouse: Warehouse, step_id: int, source: str, encoder: Encoder, network: Any) -> None:
     hub_name = None if Path(source).is_dir() else source
     weights = next(network.parameters())
     libraries = ["torch", "transformers", "tokenizers"]
+    cache = None
     if type(network).__module__.startswith("sentence_transformers"):
         libraries.append("sentence-transformers")
+        cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
     row = asdict(encoder) | {
         "hub_name": hub_name,
-        "revision": _revision(hub_name) if hub_name else None,
+        "revision": _revision(hub_name, cache) if hub_name else None,
         "precision": str(weights.dtype).removeprefix("torch."),
         "device": weights.device.type,
         "versions": json.dumps({name: metadata.version(name) for name in libraries}),
@@ -109,11 +140,11 @@ def record(warehouse: Warehouse, step_id: int, source: str, encoder: Encoder, ne
     warehouse.insert("encoders", step_id, pa.Table.from_pylist([row]))
 
 
-def _revision(hub_name: str) -> str | None:
+def _revision(hub_name: str, cache: str | None) -> str | None:
     """The hub's cache keeps the files that were just loaded in a folder named after the commit."""
     from huggingface_hub import try_to_load_from_cache
 
     for name in ("modules.json", "config.json"):
-        if isinstance(path := try_to_load_from_cache(hub_name, name), str):
+        if isinstance(path := try_to_load_from_cache(hub_name, name, cache), str):
             return Path(path).parent.name
     return None

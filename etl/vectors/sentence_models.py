@@ -32,11 +32,14 @@ def encode(
     with pretrained.opening(source):
         model = SentenceTransformer(
             source,
-            device=str(pretrained.device()),
+            device="cpu",
             trust_remote_code=False,
             model_kwargs={"dtype": torch.float32},
         )
-        _allow_padding(getattr(model, "tokenizer", None))
+        if model.transformers_model is not None:
+            pretrained.check_complete(source, model.transformers_model, model.tokenizer)
+            _allow_padding(model.tokenizer)
+        model.to(pretrained.device())
         if prompt is None:
             prompt = model.prompts.get(model.default_prompt_name or "")
         model.encode(words[0], prompt=prompt, show_progress_bar=False)  # Fails early, and clearly.
@@ -49,7 +52,7 @@ def encode(
 
 def _allow_padding(tokenizer: Any) -> None:
     """GPT-2 has no piece for padding. Any will do after the word, since padding is masked."""
-    if getattr(tokenizer, "pad_token", "") is None:
+    if tokenizer.pad_token is None:
         tokenizer.pad_token = tokenizer.eos_token or tokenizer.convert_ids_to_tokens(0)
         tokenizer.padding_side = "right"
 

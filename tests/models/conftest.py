@@ -1,4 +1,4 @@
-"""Tiny models with random weights. These tests need the extra `sentence`: see `make test-models`."""
+"""Tiny models with random weights. `make test-models` installs torch, and runs these tests."""
 
 import pytest
 import torch
@@ -53,12 +53,14 @@ def folders(tmp_path_factory):
     t5 = t.T5Config(**size, d_model=16, d_kv=8, d_ff=32, num_layers=3, num_heads=2)
     # Two of RoBERTa's positions are not for text, so this one takes 12 pieces.
     short = t.RobertaConfig(**size, **BERT_LIKE, max_position_embeddings=14, pad_token_id=1)
+    funnel = t.FunnelConfig(**size, block_sizes=[1, 1], d_model=16, n_head=2, d_head=8, d_inner=32)
     torch.manual_seed(1)
     built = {
         "masked": (t.BertForMaskedLM(t.BertConfig(**size, **BERT_LIKE)), word_pieces()),
         "causal": (t.GPT2LMHeadModel(gpt2), byte_pieces()),
         "llama": (t.LlamaForCausalLM(t.LlamaConfig(**size, **BERT_LIKE)), byte_pieces()),
         "encoder-decoder": (t.T5ForConditionalGeneration(t5), word_pieces()),
+        "pooling": (t.FunnelModel(funnel), word_pieces()),
         "short": (t.RobertaForMaskedLM(short), word_pieces()),
     }
     found = {}

@@ -104,14 +104,14 @@ def test_a_sentence_too_long_for_the_model_is_cut_round_the_word(warehouse, file
 
 
 def test_crossing_and_unknown_pieces_and_absent_words_are_counted(japanese, file, folders):
-    kotokura.load_pairs(japanese, file("word,answer\n歩く,歩かない\n読む,読めない\n"))
+    kotokura.load_pairs(japanese, file("word,answer\n走る,走らない\n飛ぶ,飛ばない\n"))
     said = str(load(japanese, folders["masked"], sentences=9))
     # が歩 is one piece. So is the whole of 鯨は本を読まない, as [UNK].
     crossing = japanese.column("SELECT word FROM word_readings WHERE crosses_edge")
-    assert sorted(crossing) == sorted(["が", "歩く", "が", "歩かない", "鯨", "は", "本", "を", "読まない"])
+    assert " ".join(sorted(crossing)) == "が が は を 本 歩かない 歩く 読まない 鯨"
     assert "Made 34 readings of words in 6 sentences. In 26.5% of the readings" in said
     assert "does not know a piece in 5 readings of 5 words" in said
-    assert "no sentence for 1 word of the pairs or studies, such as 読めない" in said
+    assert "no sentence for 4 words of the pairs or studies, such as 走らない" in said
     assert "fewer than 9 sentences for 16 words" in said
 
 
@@ -167,15 +167,20 @@ def test_reuse_replacing_and_a_new_corpus(japanese, file, folders):
 
 
 def test_a_layer_that_the_model_lacks(japanese, folders):
-    with pytest.raises(KotokuraError, match="no layer 4. Give --layer a number from 0 to 3"):
+    with pytest.raises(KotokuraError, match=r"no layer 4\. Give --layer a number from 0 to 3"):
         load(japanese, folders["masked"], layer=4)
+
+
+def test_a_model_that_merges_pieces_is_refused(japanese, folders):
+    with pytest.raises(KotokuraError, match="one state for each piece"):
+        load(japanese, folders["pooling"])
 
 
 def test_layers_serve_every_command_and_are_no_seeds(lab, demo_file, folders):
     lab.path.write_bytes(demo_file.read_bytes())
     lab(f"load vectors {folders['causal']} --name m --in-context --limit 50 --sentences 1")
     lab("run analogies --model m --pair-set negation")
-    lab("run retrieval --model m")
+    lab("run retrieval --retriever m")
     layers = [(f"m-layer{n}",) for n in range(4)]
     for view in ("analogy_scores", "diagnoses"):
         assert (

@@ -1,6 +1,7 @@
 """Where a model comes from, and which folders are refused."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -17,7 +18,8 @@ BOTH_WAYS = pytest.mark.parametrize("way", ["", "--in-context"])
 @pytest.fixture
 def folder(lab, file, folders, tmp_path):
     """A copy of the masked model, beside a warehouse with a corpus."""
-    lab(f"load corpus {file(chr(10).join(JAPANESE), 'a.txt')}")
+    file("\n".join(JAPANESE), "a.txt")
+    lab("load corpus a.txt")
     return shutil.copytree(folders["masked"], tmp_path / "model")
 
 
@@ -33,18 +35,23 @@ def edit(path, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    """It must come before `lab`, which hides later changes from other processes."""
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    return tmp_path / "hub"
+
+
 @BOTH_WAYS
-def test_a_hub_models_commit_is_recorded(lab, folder, tmp_path, monkeypatch, way):
+def test_a_hub_models_commit_is_recorded(hub, lab, folder, tmp_path, way):
     """The model stands in a cache of the hub's layout, and the tests are offline."""
-    commit, cached = "0123456789" * 4, tmp_path / "hub" / "models--lab--tiny"
+    commit, cached = "0123456789" * 4, hub / "models--lab--tiny"
     shutil.copytree(folder, cached / "snapshots" / commit)
     (cached / "refs").mkdir()
     (cached / "refs" / "main").write_text(commit)
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     done = run_command(tmp_path, "load", "vectors", "lab/tiny", "--name", "m", *way.split())
     assert lab.rows("SELECT hub_name, revision FROM encoders") == [("lab/tiny", commit)]
-    assert "leaked" not in done.stderr
-    assert "UNEXPECTED" not in done.stderr
+    assert not re.search("leaked|UNEXPECTED|Loading weights", done.stderr)
 
 
 @BOTH_WAYS

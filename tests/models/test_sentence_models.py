@@ -45,17 +45,16 @@ def test_the_models_pooling_and_a_prompt(asking, folders, first_piece_model, giv
     assert "sentence-transformers" in json.loads(versions)
 
 
-def test_a_plain_masked_model_is_averaged(asking, folders):
-    kotokura.load_vectors(asking, folders["masked"], name="m")
-    expected = {word: states.mean(axis=0) for word, states in alone(folders["masked"]).items()}
-    oracle.assert_stored(asking, "m", expected)
-
-
-@pytest.mark.parametrize("kind", ["causal", "llama"])
-def test_a_model_without_padding_gives_each_word_its_last_piece(asking, folders, kind):
+@pytest.mark.parametrize(
+    ("kind", "pooling"), [("masked", "mean"), ("causal", "mean"), ("llama", "lasttoken")]
+)
+def test_a_plain_model_with_or_without_a_piece_for_padding(asking, folders, kind, pooling):
     kotokura.load_vectors(asking, folders[kind], name="m")
-    assert asking.value("SELECT pooling FROM encoders") == "lasttoken"
-    expected = {word: states[-1] for word, states in alone(folders[kind]).items()}
+    assert asking.value("SELECT pooling FROM encoders") == pooling
+    expected = {
+        word: states.mean(axis=0) if pooling == "mean" else states[-1]
+        for word, states in alone(folders[kind]).items()
+    }
     oracle.assert_stored(asking, "m", expected)
 
 
