@@ -17,6 +17,7 @@ BATCH = 32
 
 model, readings_file, result, *is_sorted = sys.argv[1:]
 readings = json.loads(Path(readings_file).read_text())
+CWE(model)  # The first one imports the architecture.
 started = time.perf_counter()
 cwe = CWE(model)
 if is_sorted:

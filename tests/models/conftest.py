@@ -60,7 +60,7 @@ def folders(tmp_path_factory):
         "causal": (t.GPT2LMHeadModel(gpt2), byte_pieces()),
         "llama": (t.LlamaForCausalLM(t.LlamaConfig(**size, **BERT_LIKE)), byte_pieces()),
         "encoder-decoder": (t.T5ForConditionalGeneration(t5), word_pieces()),
-        "pooling": (t.FunnelModel(funnel), word_pieces()),
+        "pooling": (t.FunnelBaseModel(funnel), word_pieces()),
         "short": (t.RobertaForMaskedLM(short), word_pieces()),
     }
     found = {}
