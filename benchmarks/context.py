@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 
 import numpy as np
 
@@ -12,8 +13,8 @@ from kotokura.etl.vectors import excerpts, pieces, storing
 from kotokura.etl.vectors.settings import ContextSettings
 
 MODELS = ("distilbert/distilgpt2", "distilbert/distilbert-base-uncased")
-# Only the words of the negation pairs. With more words, more of them share a sentence.
-SETTINGS = ContextSettings(limit=1)
+# A fourteenth of the default job. Words share sentences about as often as they do there.
+SETTINGS = ContextSettings(limit=1000, sentences=1)
 PEERS = {"minicons, batches of 32": [], "the same, sorted by length": ["sorted"]}
 
 
@@ -35,7 +36,7 @@ def compared(warehouse: Warehouse, model: str) -> Iterator[Row]:
     readings, comparable = readings_for_minicons(warehouse, model)
     (WORK / "readings.json").write_text(json.dumps(readings))
     ours = call(
-        lambda: load_vectors(warehouse, model, name="m", in_context=True, limit=SETTINGS.limit)
+        lambda: load_vectors(warehouse, model, name="m", in_context=True, **asdict(SETTINGS))
     )
     job = f"`load_vectors` in context, {model.partition('/')[2]}, {len(readings):,} readings"
     for peer, options in PEERS.items():
