@@ -13,7 +13,7 @@ from kotokura.etl.vectors import excerpts, pieces, storing
 from kotokura.etl.vectors.settings import ContextSettings
 
 MODELS = ("distilbert/distilgpt2", "distilbert/distilbert-base-uncased")
-# A fourteenth of the default job. Words share sentences about as often as they do there.
+# A fourteenth of the default job. Words share sentences a little less often than they do there.
 SETTINGS = ContextSettings(limit=1000, sentences=1)
 PEERS = {"minicons, batches of 32": [], "the same, sorted by length": ["sorted"]}
 

@@ -77,7 +77,7 @@ def opening(source: str) -> Iterator[None]:
     # thirty lines about leaks.
     atexit.unregister(gc.freeze)
     level = logging.get_verbosity()
-    logging.set_verbosity_error()
+    logging.set_verbosity(logging.ERROR)
     hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
     try:
         with explaining(f"Cannot load the model {source}"):
