@@ -1,9 +1,11 @@
 import gzip
 import json
+import re
 import sys
 import types
 import unicodedata
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -135,3 +137,15 @@ def test_real_text_gives_the_plain_loops_words(real_data, corpus):
     with gzip.open(real_data / "corpora" / corpus, "rt") as lines:
         passage = "\n".join(json.loads(line)["text"] for line in islice(lines, 30))[:200_000]
     assert words(passage) == [each for s in sentences(passage) if (each := plain.words(s))]
+
+
+def test_unidics_tags_stay_in_the_japanese_package():
+    root = Path(__file__).parents[3]
+    naming_a_tag = {
+        path.parent.relative_to(root).as_posix()
+        for folder in ("api", "cli", "etl", "report", "sql", "warehouse")
+        for path in (root / folder).rglob("*")
+        if path.suffix in (".py", ".sql", ".toml")
+        and re.search("""['"](普通名詞|名詞|助?動詞|形容詞|形状詞|助詞)""", path.read_text("utf-8"))
+    }
+    assert naming_a_tag == {"etl/languages/japanese", "sql/macros/japanese"}
