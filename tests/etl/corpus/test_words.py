@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from benchmarks.plain import words as plain
 from kotokura.etl.corpus import tokenizer
+from kotokura.etl.corpus.settings import CorpusSettings
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
 from kotokura.etl.languages import cutting
 from kotokura.etl.languages.cleaning import clean
@@ -21,7 +22,8 @@ from kotokura.etl.languages.japanese.sentences import sentences
 
 
 def words(passage, keep=()):
-    result = tokenize(Batch([(1, "test", "none", passage)], frozenset(keep)))
+    unjoined = CorpusSettings(lines="keep")
+    result = tokenize(Batch([(1, "test", "none", passage)], frozenset(keep), unjoined))
     spelled = [each.partition("\t")[0] for each in result.analyses.to_pylist()]
     return [[spelled[at] for at in sentence] for sentence in result.sentences.to_pylist()]
 
