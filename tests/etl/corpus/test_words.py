@@ -1,9 +1,11 @@
 import gzip
 import json
+import re
 import sys
 import types
 import unicodedata
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from benchmarks.plain import words as plain
 from kotokura.etl.corpus import tokenizer
+from kotokura.etl.corpus.settings import CorpusSettings
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
 from kotokura.etl.languages import cutting
 from kotokura.etl.languages.cleaning import clean
@@ -19,7 +22,8 @@ from kotokura.etl.languages.japanese.sentences import sentences
 
 
 def words(passage, keep=()):
-    result = tokenize(Batch([(1, "test", "none", passage)], frozenset(keep)))
+    unjoined = CorpusSettings(lines="keep")
+    result = tokenize(Batch([(1, "test", "none", passage)], frozenset(keep), unjoined))
     spelled = [each.partition("\t")[0] for each in result.analyses.to_pylist()]
     return [[spelled[at] for at in sentence] for sentence in result.sentences.to_pylist()]
 
@@ -135,3 +139,15 @@ def test_real_text_gives_the_plain_loops_words(real_data, corpus):
     with gzip.open(real_data / "corpora" / corpus, "rt") as lines:
         passage = "\n".join(json.loads(line)["text"] for line in islice(lines, 30))[:200_000]
     assert words(passage) == [each for s in sentences(passage) if (each := plain.words(s))]
+
+
+def test_unidics_tags_stay_in_the_japanese_package():
+    root = Path(__file__).parents[3]
+    naming_a_tag = {
+        path.parent.relative_to(root).as_posix()
+        for folder in ("api", "cli", "etl", "report", "sql", "warehouse")
+        for path in (root / folder).rglob("*")
+        if path.suffix in (".py", ".sql", ".toml")
+        and re.search("""['"](普通名詞|名詞|助?動詞|形容詞|形状詞|助詞)""", path.read_text("utf-8"))
+    }
+    assert naming_a_tag == {"etl/languages/japanese", "sql/macros/japanese"}
