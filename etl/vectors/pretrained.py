@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib import metadata
+from logging import ERROR
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +78,7 @@ def opening(source: str) -> Iterator[None]:
     # thirty lines about leaks.
     atexit.unregister(gc.freeze)
     level = logging.get_verbosity()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
     try:
         with explaining(f"Cannot load the model {source}"):
