@@ -165,7 +165,7 @@ def _pieces_in(batch: Batch) -> int:
 
 def _network(source: str) -> Any:
     network = AutoModel.from_pretrained(
-        source, trust_remote_code=False, weights_only=True, dtype=torch.float32
+        source, trust_remote_code=False, weights_only=True, **pretrained.LOADING
     )
     if network.main_input_name != "input_ids":
         raise KotokuraError(f"The model {source} does not read text.")

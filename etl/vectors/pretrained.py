@@ -19,6 +19,9 @@ from kotokura.warehouse import KotokuraError, Warehouse
 # The first releases that refuse a folder's own code, and code in a file of weights. They are
 # checked here too, because users often have these libraries without having installed the extra.
 OLDEST = {"sentence-transformers": (6, 0), "transformers": (5, 5), "torch": (2, 10)}
+# With these, a model's configuration chooses neither its precision nor an attention kernel, which
+# would be code from the hub.
+LOADING: dict[str, Any] = {"dtype": "float32", "attn_implementation": None}
 _INSTALL = "Run in kotokura's folder: pip install '.[sentence]'"
 # Weights that no hidden state of the encoder depends on. A checkpoint may lack them.
 _UNUSED_WEIGHTS = ("pooler.", "decoder.")

@@ -26,7 +26,6 @@ def encode(
             " pairs or a study first."
         )
     pretrained.require(source, "torch", "transformers", "sentence-transformers")
-    import torch
     from sentence_transformers import SentenceTransformer
 
     with pretrained.opening(source):
@@ -34,7 +33,7 @@ def encode(
             source,
             device="cpu",
             trust_remote_code=False,
-            model_kwargs={"dtype": torch.float32},
+            model_kwargs=dict(pretrained.LOADING),
         )
         if model.transformers_model is not None:
             pretrained.check_complete(source, model.transformers_model, model.tokenizer)

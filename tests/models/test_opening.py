@@ -67,6 +67,12 @@ def test_an_architecture_of_its_own_is_not_run(lab, folder, trace, way):
     assert not trace.exists()
 
 
+@BOTH_WAYS
+def test_an_attention_kernel_that_the_model_names_is_not_fetched(lab, folder, way):
+    edit(folder / "config.json", attn_implementation="lab/kernel")
+    lab(f"load vectors model --name m {way}")
+
+
 def test_a_sentence_module_of_its_own_is_not_run(lab, folder, trace):
     modules = [{"idx": 0, "name": "0", "path": "", "type": "own.Own"}]
     (folder / "modules.json").write_text(json.dumps(modules))
