@@ -17,10 +17,13 @@ FLAGS = {
 
 
 def outcome(row: Record) -> str:
+    candidates = counted(row["candidates"], "candidate")
+    if row["outcome"] == "unknown to the model" and row["is_restricted"]:
+        return f"Not asked: {row['word']} or {row['answer']} is not among the {candidates}."
     if row["outcome"] == "unknown to the model":
         return f"Unknown to the model: it has no vector for {row['word']} or for {row['answer']}."
     earned = f"it earns {row['score_sum']:g} of {counted(row['answered'], 'point')}"
-    return f"{row['outcome'].capitalize()}: {earned}."
+    return f"{row['outcome'].capitalize()}: {earned}, among {candidates}."
 
 
 def evidence(row: Record, outcomes: Mapping[str, Record]) -> Iterator[str]:

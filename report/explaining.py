@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kotokura.etl.analogy.settings import NEGATION
-from kotokura.report import evidence, runs
+from kotokura.report import candidates, evidence, other_models, runs
 from kotokura.report.evidence import SHOWN
 from kotokura.report.explanation import Example, Explanation
 from kotokura.report.runs import Run
@@ -69,6 +69,11 @@ def _explain_pair(warehouse: Warehouse, pairs: list[Record], filters: Filters) -
     if run is None:
         unasked = f"No model has been asked this pair. Run {command('run analogies')}."
         explanation.sentences.insert(0, unasked)
+    else:
+        explanation.sentences[:0] = run.layer_notes
+        if explanation.experiments:
+            explanation.sentences += candidates.of_experiments(warehouse, run.model, run.pair_set)
+        explanation.sentences += other_models.sentences(warehouse, run, pair["pair_id"])
     explanation.hints = tuple(_other_choices(asked, pair_sets))
     return explanation
 
@@ -129,7 +134,8 @@ def _known(warehouse: Warehouse, typed: str) -> str:
 
 
 def _other_choices(asked: list[Run], pair_sets: list[str]) -> Iterator[str]:
-    choices = {"model": [run.model for run in asked], "pair_set": pair_sets}
+    models = [str(run.layers) if run.layers else run.model for run in asked]
+    choices = {"model": models, "pair_set": pair_sets}
     for name, values in choices.items():
         distinct = list(dict.fromkeys(values))
         if len(distinct) > 1:

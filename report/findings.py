@@ -1,21 +1,29 @@
 """The papers' claims, tested on the warehouse's data and put into words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, overload
 
 from kotokura.etl.analogy.settings import NEGATION, Method
-from kotokura.report import rows, run_summary
+from kotokura.report import candidates, rows, run_summary, runs
 from kotokura.report.document import INDENT, Block, Document, Gap, Heading, Line, Paragraph
 from kotokura.report.finding import Finding, as_table, read_findings
+from kotokura.report.runs import Run
 from kotokura.report.tables import Columns
 from kotokura.warehouse import Warehouse, catalogue, sharing
 from kotokura.warehouse.advice import command, option_name
 from kotokura.warehouse.catalogue import Filters
 
 # With more runs than this, one table of their scores is shown in place of a section for each.
+# Of the layers of a family, only one gets a section.
 _MOST_RUNS = 6
+_OVERVIEW = [
+    "pair_set", "model", "mean_points", "mean_points_low", "mean_points_high", "baseline",
+    "gain", "gain_low", "gain_high", "coverage", "candidates", "caveat",
+]  # fmt: skip
+
+Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class Findings(Document, Sequence[Finding]):
     overview: Columns | None
     notice: str | None
     hints: tuple[str, ...]
+    remarks: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -53,6 +62,9 @@ class Findings(Document, Sequence[Finding]):
     def blocks(self) -> Iterator[Block]:
         if self.overview:
             yield from rows.compact(self.overview)
+            yield Gap()
+        for remark in self.remarks:
+            yield Paragraph(remark)
             yield Gap()
         if self.notice:
             yield Line(self.notice)
@@ -71,18 +83,22 @@ class Findings(Document, Sequence[Finding]):
 
 def findings(warehouse: Warehouse, filters: Filters = Filters()) -> Findings:
     found = _read(warehouse, filters)
-    overview = _overview(warehouse, filters)
+    asked = _asked(warehouse, filters)
+    leading = [run for run in asked if not run.is_other_layer]
+    has_overview = _is_other_method(filters) or len(leading) < len(asked) or len(asked) > _MOST_RUNS
+    scores = _scores(warehouse, filters)
+    overview = _overview(scores, filters) if scores and has_overview else None
     shown = _study_sections(warehouse, found, filters)
     hints = []
     if _is_other_method(filters):
         hints.append(f"The claims about analogies are tested only by {Method.ADD}.")
-    elif overview:
+    elif len(leading) > _MOST_RUNS:
         hints.append(
             "To test the paper's claims, choose a few of these with"
             f" {option_name('model')} and {option_name('pair_set')}."
         )
     else:
-        shown = _analogy_sections(warehouse, found) + shown
+        shown = _analogy_sections(warehouse, found, asked, scores) + shown
     if shown:
         hints.append(
             "A claim is supported if all of its 95% interval is above the threshold."
@@ -91,13 +107,21 @@ def findings(warehouse: Warehouse, filters: Filters = Filters()) -> Findings:
     if not hints:
         missing = "No findings fit this choice" if filters.given() else "No findings yet"
         hints.append(f"{missing}. {command('status')} says what to run next.")
-    return Findings(found, shown, overview, catalogue.generated_notice(warehouse), tuple(hints))
+    notice = catalogue.generated_notice(warehouse)
+    return Findings(found, shown, overview, notice, tuple(hints), _remarks(warehouse, scores))
 
 
 def sections(warehouse: Warehouse, filters: Filters) -> list[Section]:
-    """All sections, however many there are."""
+    """All sections, however many there are, but for each family only its middle layer."""
     found = _read(warehouse, filters)
-    return _analogy_sections(warehouse, found) + _study_sections(warehouse, found, filters)
+    asked, scores = _asked(warehouse, filters), _scores(warehouse, filters)
+    about_analogies = _analogy_sections(warehouse, found, asked, scores)
+    return about_analogies + _study_sections(warehouse, found, filters)
+
+
+def remarks(warehouse: Warehouse, filters: Filters) -> tuple[str, ...]:
+    """What a reader must know before comparing the sections."""
+    return _remarks(warehouse, _scores(warehouse, filters))
 
 
 def _is_other_method(filters: Filters) -> bool:
@@ -110,40 +134,49 @@ def _read(warehouse: Warehouse, filters: Filters) -> list[Finding]:
     return [each for each in found if each.study] if _is_other_method(filters) else found
 
 
-def _overview(warehouse: Warehouse, filters: Filters) -> Columns | None:
-    """The scores of all runs, if they are too many for a section each or have no findings."""
+def _asked(warehouse: Warehouse, filters: Filters) -> list[Run]:
+    """The runs that have findings."""
     if filters.study or filters.relation:
-        return None
-    chosen = Filters(filters.model, filters.pair_set, filters.method)
-    runs = sharing.records(warehouse, "analogy_runs", chosen)
-    shown = "pair_set, model, COLUMNS('^mean_points'), baseline, COLUMNS('^gain'), coverage, caveat"
-    if _is_other_method(filters):
-        scores = catalogue.select(warehouse, "analogy_scores", chosen).project(f"method, {shown}")
-    elif sum(run["method"] == Method.ADD for run in runs) > _MOST_RUNS:
-        scores = catalogue.select(warehouse, "analogy_scores", replace(chosen, method=Method.ADD))
-        scores = scores.project(shown)
-    else:
-        return None
-    columns, _ = rows.fetch(scores)
-    return columns
-
-
-def _analogy_sections(warehouse: Warehouse, found: list[Finding]) -> list[Section]:
-    about_analogies = [each for each in found if each.pair_set]
-    if not about_analogies:
         return []
-    scores = {
-        (score["model"], score["pair_set"]): score
-        for score in sharing.records(warehouse, "analogy_scores")
-        if score["method"] == Method.ADD
-    }
+    return [run for run in runs.ranked(warehouse, filters) if run.method == Method.ADD]
+
+
+def _scores(warehouse: Warehouse, filters: Filters) -> list[Record]:
+    if filters.study or filters.relation:
+        return []
+    scores = sharing.records(warehouse, "analogy_scores", filters)
+    return [score for score in scores if score["method"] == (filters.method or Method.ADD)]
+
+
+def _overview(scores: list[Record], filters: Filters) -> Columns:
+    """The scores of all runs, for when not each of them gets a section."""
+    names = ["method", *_OVERVIEW] if _is_other_method(filters) else _OVERVIEW
+    return [(name, [score[name] for score in scores]) for name in names]
+
+
+def _remarks(warehouse: Warehouse, scores: list[Record]) -> tuple[str, ...]:
+    """A model that lacks the words has no score to compare."""
+    return tuple(candidates.remarks(warehouse, [each for each in scores if not each["caveat"]]))
+
+
+def _analogy_sections(
+    warehouse: Warehouse, found: list[Finding], asked: list[Run], scores: list[Record]
+) -> list[Section]:
+    run_of = {(run.model, run.pair_set): run for run in asked}
+    score_of = {(score["model"], score["pair_set"]): score for score in scores}
+    about_analogies = [each for each in found if each.pair_set]
     about_analogies.sort(key=lambda each: each.pair_set != NEGATION)
-    by_run = groupby(about_analogies, lambda each: (each.model, each.pair_set))
     made = []
+    by_run = groupby(about_analogies, lambda each: (each.model, each.pair_set))
     for (model, pair_set), group in by_run:
-        own = list(group)
-        score = scores.get((model, pair_set))
-        summary = run_summary.summary(warehouse, score, own) if score else []
+        own, summary = list(group), []
+        # An experiment has findings even if its model's own run was dropped.
+        if run := run_of.get((model, pair_set)):
+            if run.is_other_layer:
+                continue
+            summary = run.layer_notes + run_summary.summary(
+                warehouse, score_of[model, pair_set], own
+            )
         made.append(Section(f"{model} on {pair_set}", summary, own, run_summary.notes(own)))
     return made
 
@@ -155,6 +188,8 @@ def _study_sections(warehouse: Warehouse, found: list[Finding], filters: Filters
         own.sort(key=lambda each: each.test_number)
         chosen = Filters(study=study, relation=filters.relation)
         summary = [_gold(row) for row in sharing.records(warehouse, "gold_counts", chosen)]
+        if any(each.model for each in own):
+            summary += candidates.of_retrievers(warehouse, study)
         made.append(Section(f"Study {study}", summary, own))
     return made
 

@@ -47,12 +47,19 @@ class Result(Document):
     def blocks(self) -> Iterator[Block]:
         yield from previews.blocks(self.previews)
         if self.dropped:
-            yield Line(f"Dropped {', '.join(self.dropped)}.")
+            yield Line(f"Dropped {self._dropped_briefly()}.")
         if reused := self._reused_with(doubt=None):
             yield Line(f"Reused {reused}: already stored, from the same input.")
         yield from map(Line, self._doubts())
         yield from self._stored()
         yield from map(Line, self.notes)
+
+    def _dropped_briefly(self) -> str:
+        """Many runs of analogies are cut short. All else is named, however much it is."""
+        runs = [label for label in self.dropped if label.startswith("analogies ")]
+        if len(runs) <= _MOST_LISTED:
+            return ", ".join(self.dropped)
+        return ", ".join([*(label for label in self.dropped if label not in runs), listed(runs)])
 
     def _reused_with(self, doubt: str | None) -> str:
         labels = [step.label for step in self.steps if step.reused and step.doubt == doubt]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kotokura.report import candidates, measured
 from kotokura.report.finding import Finding
 from kotokura.report.wording import number, with_interval
 from kotokura.warehouse import Warehouse, sharing
@@ -16,11 +17,15 @@ _GAIN_CLAIM = 0
 def summary(warehouse: Warehouse, score: dict[str, Any], found: list[Finding]) -> list[str]:
     """What the offset is worth comes first. `score` is the run's row of `analogy_scores`."""
     answered = f"{score['answered']:,} of {score['questions']:,} questions"
+    model, pair_set = score["model"], score["pair_set"]
+    competing = candidates.of_run(warehouse, model, pair_set)
+    if measured.experiments_for(warehouse, model, pair_set):
+        competing = " ".join([competing, *candidates.of_experiments(warehouse, model, pair_set)])
     if score["caveat"]:
-        run = Filters(score["model"], score["pair_set"])
+        run = Filters(model, pair_set)
         coverage = sharing.records(warehouse, "pair_coverage", run)
         causes = [row["caveat"] for row in coverage if row["caveat"]]
-        return [f"No fair score: the model has the words for only {answered}.", *causes]
+        return [f"No fair score: the model has the words for only {answered}.", *causes, competing]
     gain = next(each for each in found if each.claim_number == _GAIN_CLAIM)
     mean = with_interval(score["mean_points"], score["mean_points_low"], score["mean_points_high"])
     scores = (
@@ -35,8 +40,9 @@ def summary(warehouse: Warehouse, score: dict[str, Any], found: list[Finding]) -
     return [
         _gain(gain),
         f"{scores} The model has the words for {answered}.{only_those}",
-        *_foreign_counts(warehouse, score["model"]),
-        *_passed_over(warehouse, score["pair_set"]),
+        competing,
+        *_foreign_counts(warehouse, model),
+        *_passed_over(warehouse, pair_set),
     ]
 
 

@@ -27,6 +27,13 @@ def analogies(
         list[str] | None, typer.Option(help="All if not given. Repeatable.")
     ] = None,
     method: Methods = None,
+    candidates: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL",
+            help="Rank only the words of this model or family that every asked model has.",
+        ),
+    ] = None,
     replace: Replace = False,
 ) -> None:
     """Ask models the analogy questions, by 3cosadd unless --method says otherwise."""
@@ -36,6 +43,7 @@ def analogies(
             model=model,
             pair_set=pair_set,
             method=method,
+            candidates=candidates,
             replace=replace,
             progress=progress,
         )

@@ -40,6 +40,26 @@ class StoredVectors:
 
 
 @dataclass(frozen=True)
+class SomeVectors:
+    """Only the words of `whole` at the positions `kept`. These rise, so words keep their order."""
+
+    whole: Vectors
+    kept: NDArray[np.int32]
+
+    def words(self) -> pa.Array:
+        return self.whole.words().take(self.kept)
+
+    def unit_rows(self, positions: Sequence[int]) -> Floats:
+        return self.whole.unit_rows(self.kept[list(positions)].tolist())
+
+    def blocks(self, rows: int) -> Iterator[tuple[int, Floats]]:
+        for first, block in self.whole.blocks(rows):
+            start, end = np.searchsorted(self.kept, [first, first + len(block)])
+            if start < end:
+                yield int(start), block[self.kept[start:end] - first]
+
+
+@dataclass(frozen=True)
 class ChosenRows:
     """Word number i has the row `rows[i]` of the matrix. The other rows are no candidates."""
 

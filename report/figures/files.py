@@ -38,6 +38,7 @@ def export_figures(
     notes = [f"Wrote {full_names} to {to}."]
     if run := runs.to_draw(warehouse, filters):
         notes.append(f"Figures of one model show {run.model} on {run.pair_set}, by {run.method}.")
+        notes += run.layer_notes
     return notes
 
 

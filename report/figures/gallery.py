@@ -1,22 +1,26 @@
 """Which figures a warehouse has the data for, and finding them by name."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from kotokura.etl.analogy.settings import CONTROLS, NEGATION, Method
-from kotokura.report import runs
+from kotokura.report import layers, runs
 from kotokura.report.figures import (
     comparison_charts,
     experiment_charts,
+    layer_chart,
     matrix_chart,
     negation_charts,
     study_charts,
 )
-from kotokura.report.figures.figure import Figure, Record
+from kotokura.report.figures.figure import Figure, Record, only
 from kotokura.report.runs import Run
 from kotokura.warehouse import KotokuraError, Warehouse, catalogue
-from kotokura.warehouse.advice import command, command_name
+from kotokura.warehouse.advice import command, command_name, option_name
 from kotokura.warehouse.catalogue import Filters
+from kotokura.warehouse.errors import counted
+from kotokura.warehouse.quoting import literal
 from kotokura.warehouse.sharing import records
 
 # A larger matrix could not be read.
@@ -25,7 +29,7 @@ _MOST_PAIRS = 150
 _OF_A_RUN = ("matrix", "sums", "top-pairs", "frequency", "intersection")
 # Each with the experiment that it shows.
 _OF_EXPERIMENTS = {"arms": "contexts", "occurrences": "frequency", "split": "split"}
-_OF_COMPARISONS = ("scores",)
+_OF_COMPARISONS = ("scores", "layers")
 _OF_STUDIES = ("relevancy", "controls", "precision")
 
 
@@ -44,6 +48,12 @@ def _no_such_figure(warehouse: Warehouse, name: str, filters: Filters) -> Kotoku
     if name in _OF_EXPERIMENTS:
         making = command_name(f"run experiment {_OF_EXPERIMENTS[name]}")
         return KotokuraError(f"There are no results for the figure {name}. See {making}.")
+    if name == "layers":
+        return KotokuraError(
+            "The figure layers needs scores for two layers of one family. See"
+            f" {option_name('in_context')} in {command_name('load vectors')}, and"
+            f" {command_name('run analogies')}."
+        )
     if name in (*_OF_A_RUN, *_OF_COMPARISONS, *_OF_STUDIES):
         return _nothing_to_draw(f"results for the figure {name}")
     full_names = [each.full_name for each in _draw(warehouse, [], filters)]
@@ -119,21 +129,40 @@ def experiment_figures(warehouse: Warehouse, filters: Filters) -> list[Figure]:
         else:
             effects = _grouped(records(warehouse, "pair_effects", filters), "step_id")
             figures.append(experiment_charts.arms(means[step_id], effects[step_id]))
+        figures[-1] = _with_candidates(warehouse, figures[-1], means[step_id][0]["model"])
     return figures
 
 
+def _with_candidates(warehouse: Warehouse, figure: Figure, model: str) -> Figure:
+    size = warehouse.value(f"SELECT vocabulary FROM models WHERE model = {literal(model)}")
+    return replace(figure, caption=f"{figure.caption} All {size:,} words of {model} competed.")
+
+
 def comparison_figures(warehouse: Warehouse, filters: Filters) -> list[Figure]:
-    """One per pair set, with negation first."""
+    """For each pair set, its scores and perhaps its layers. Negation comes first."""
     scores = records(warehouse, "analogy_scores", filters)
     by_set = _grouped([row for row in scores if row["method"] not in CONTROLS], "pair_set")
     names = sorted(by_set, key=lambda name: name != NEGATION)
-    return [comparison_charts.scores(name, by_set[name]) for name in names]
+    models = {
+        model["model"]: model
+        for model in only(records(warehouse, "models"), "model", "family", "layer", "part")
+    }
+    figures = []
+    for name in names:
+        figures.append(comparison_charts.scores(name, by_set[name]))
+        runs_of = _grouped([models[row["model"]] | row for row in by_set[name]], "method")
+        for method in sorted(runs_of, key=lambda method: method != Method.ADD):
+            if figure := layer_chart.layers(name, runs_of[method]):
+                figures.append(figure)
+                break
+    return figures
 
 
 def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figure]]:
     means = _grouped(records(warehouse, "relevancy_by_recollection", filters), "study")
     controls = _grouped(records(warehouse, "control_relevancy", filters), "study")
     curves = _grouped(records(warehouse, "precision_recall", filters), "study")
+    sizes = _grouped(records(warehouse, "retrieval_candidates", filters), "study") if curves else {}
     by_study: dict[str, list[Figure]] = {}
     for study in _grouped(records(warehouse, "studies", filters), "study"):
         # In descending order, synonymy comes first, as in the paper.
@@ -146,10 +175,23 @@ def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figu
         if study in controls:
             figures.append(study_charts.controls(study, controls[study], relations))
         if study in curves:
-            retrievers = sorted({row["retriever"] for row in curves[study]})
+            retrievers = _retrievers(warehouse, sizes[study])
             for relation, rows in reversed(_grouped(curves[study], "relation").items()):
                 figures.append(study_charts.precision(study, relation, rows, retrievers))
     return by_study
+
+
+def _retrievers(warehouse: Warehouse, sizes: list[Record]) -> dict[str, str]:
+    """The retrievers to draw, each with its label. Of a family's layers, it is the middle one."""
+    layers_of = layers.among(warehouse, [row["retriever"] for row in sizes])
+    labels = {}
+    for row in sizes:
+        name, label = row["retriever"], counted(row["candidates"], "word")
+        if name not in layers_of:
+            labels[name] = f"{name} ({label})"
+        elif name == layers_of[name].middle:
+            labels[name] = f"{name} (middle layer, {label})"
+    return labels
 
 
 def _grouped(rows: list[Record], column: str) -> dict[Any, list[Record]]:

@@ -96,19 +96,24 @@ def controls(study: str, rows: list[Record], relations: list[str]) -> Figure:
     )
 
 
-def precision(study: str, relation: str, rows: list[Record], retrievers: list[str]) -> Figure:
+def precision(study: str, relation: str, rows: list[Record], labels: dict[str, str]) -> Figure:
+    """Only the retrievers that have `labels` are drawn."""
+    rows = [row | {"label": labels[row["retriever"]]} for row in rows if row["retriever"] in labels]
     drawn = _lines(
         alt.X("recall:Q", title="Recall", axis=alt.Axis(tickCount=5)),
         alt.Y("precision:Q", title="Interpolated precision", axis=alt.Axis(tickCount=5)),
-        _series("retriever", rows, retrievers),
+        _series("label", rows, list(labels.values())),
         ["retriever:N", "recall:Q", alt.Tooltip("precision:Q", format=".3f")],
     )
-    caption = "Averaged over all stimuli with a gold target. One that a retriever lacks scores 0."
+    caption = (
+        "Averaged over all stimuli with a gold target. One that a retriever lacks scores 0. Each"
+        " retriever ranks its own words, and the legend says how many."
+    )
     return Figure(
         "precision",
         f"Retrieving {relation}",
         caption,
-        ("precision_recall",),
+        ("precision_recall", "retrieval_candidates"),
         drawn,
         {"rows": rows},
         (study, relation),

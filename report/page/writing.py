@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import vl_convert
 
-from kotokura.report import evidence, findings, runs, wording
+from kotokura.report import candidates, evidence, findings, runs, wording
 from kotokura.report.figures import fonts, gallery
 from kotokura.report.steps import step_lines
 from kotokura.warehouse import Warehouse, catalogue, sharing
@@ -44,6 +44,8 @@ def _contents(warehouse: Warehouse, filters: Filters) -> dict[str, Any]:
         "corpora": sharing.records(warehouse, "corpora"),
         "sections": findings.sections(warehouse, filters),
         "run": run,
+        "candidates": candidates.of_run(warehouse, run.model, run.pair_set) if run else None,
+        "remarks": findings.remarks(warehouse, filters),
         "run_figures": {each.name: each for each in run_figures},
         "pairs": evidence.explain_run(warehouse, run) if run else [],
         "experiments": gallery.experiment_figures(warehouse, filters),

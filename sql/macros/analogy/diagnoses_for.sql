@@ -45,10 +45,17 @@ evidence AS (
         coalesce(crowding.unanalysed_wins, 0) AS unanalysed_wins,
         -- The corpus says nothing about how often a model trained elsewhere saw a word.
         is_trained_on_corpus(models.seed) AS is_from_corpus,
+        competing.candidates,
+        competing.is_restricted,
         sums.pair_id
     FROM score_sums AS sums
     INNER JOIN query_table(diagnosed_pairs) AS diagnosed ON sums.pair_id = diagnosed.pair_id
     INNER JOIN models ON sums.model = models.model
+    INNER JOIN run_candidates AS competing
+        ON
+            sums.model = competing.model
+            AND sums.method = competing.method
+            AND sums.pair_set = competing.pair_set
     LEFT JOIN pair_frequencies AS frequencies ON sums.pair_id = frequencies.pair_id
     LEFT JOIN sampled_intersections(diagnosed_pairs) AS sampled
         ON sums.word = sampled.word AND sums.answer = sampled.answer
@@ -63,11 +70,7 @@ evidence AS (
 flagged AS (
     SELECT
         *,
-        CASE
-            WHEN answered = 0 THEN 'unknown to the model'
-            WHEN score_sum >= answered / 2 THEN 'succeeds'
-            ELSE 'fails'
-        END AS outcome,
+        outcome_of(score_sum, answered) AS outcome,
         is_crowded_out(variant_wins, unanalysed_wins, answered) AS has_answer_variant,
         is_crowded_out(word_variant_wins, unanalysed_wins, answered) AS has_word_variant,
         CASE WHEN is_from_corpus THEN least(word_occurrences, answer_occurrences) < rare_below END
@@ -116,5 +119,7 @@ SELECT
     share_of_ceiling_high,
     word_variant,
     word_variant_wins,
-    other_form_wins
+    other_form_wins,
+    candidates,
+    is_restricted
 FROM flagged;

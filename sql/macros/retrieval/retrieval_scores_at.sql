@@ -36,5 +36,7 @@ SELECT
     mean_known AS eleven_point_known,
     mean_average_precision,
     mean_reciprocal_rank,
-    mean_at_10 AS precision_at_10
-FROM means;
+    mean_at_10 AS precision_at_10,
+    competing.candidates
+FROM means
+INNER JOIN retrieval_candidates AS competing USING (study, retriever);

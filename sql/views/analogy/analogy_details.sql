@@ -1,5 +1,5 @@
 -- One row per model, method and question, with the ten best answers as a list.
--- rank: D's rank in the whole vocabulary; NULL if a word is unknown, or D is in the question.
+-- rank: D's rank among all candidates; NULL if a word is unknown, or D is in the question.
 -- @order model, method, question_id
 -- @result
 CREATE OR REPLACE VIEW analogy_details AS

@@ -9,7 +9,8 @@
 --     needs five pairs.
 -- honest_points: The mean points if A, B and C may be answers too. NULL if release 0.1.0 asked the
 --     questions.
--- @order pair_set, method, model
+-- candidates: How many words competed to be the answer. With fewer, a score is easier to get.
+-- @order pair_set, method, rtrim(model, '0123456789'), len(model), model
 -- @result
 CREATE OR REPLACE VIEW analogy_scores AS
 WITH question_points AS (
@@ -60,10 +61,13 @@ scored AS (
         gains.mean AS gain,
         difference_margin(gains.variance, gains.pairs, points_answered - gain / 2) AS gain_margin,
         summaries.honest_points,
-        summaries.median_rank
+        summaries.median_rank,
+        competing.candidates,
+        competing.candidate_set
     FROM analogy_runs AS runs
     INNER JOIN means_by_pair('question_points') AS means ON runs.step_id = means.grouping_key
     INNER JOIN rank_summaries AS summaries ON runs.step_id = summaries.step_id
+    INNER JOIN run_candidates AS competing ON runs.step_id = competing.step_id
     LEFT JOIN means_by_pair('question_gains') AS gains ON runs.step_id = gains.grouping_key
 )
 
@@ -87,5 +91,7 @@ SELECT
     difference_bound(gain, -gain_margin) AS gain_low,
     difference_bound(gain, gain_margin) AS gain_high,
     score_if_answered(honest_points, answered) AS honest_points,
-    median_rank
+    median_rank,
+    candidates,
+    candidate_set
 FROM scored;

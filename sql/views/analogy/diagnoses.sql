@@ -5,8 +5,6 @@
 --     it names the first flag: crowded out by a variant; crowded out by a spelling of the word; too
 --     rare; used in other contexts. With no flag it is none of these, or not tested if a flag is
 --     NULL.
--- outcome: succeeds (the pair earns at least half of the possible points), fails, or unknown to the
---     model.
 -- has_answer_variant: Whether variants of the answer come first in a third of the questions.
 -- has_word_variant: Whether other spellings of the asked word come first in a third of them.
 -- is_rare: Whether one of the words occurs fewer than 30 times in the text that the model was
@@ -18,6 +16,7 @@
 -- word_variant: The other spelling of the asked word that wins most often.
 -- word_variant_wins: How many questions such a spelling wins.
 -- other_form_wins: How many questions another form of the same lemma wins.
+-- candidates: How many words competed to be the answer.
 -- @order model, method, pair_id
 -- @result
 CREATE OR REPLACE VIEW diagnoses AS

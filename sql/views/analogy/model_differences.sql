@@ -4,7 +4,10 @@
 -- other_model: The model that it is compared with.
 -- questions: How many questions both can answer.
 -- difference: The model's mean points minus the other's.
--- better: The better model; NULL unless the interval excludes 0.
+-- better: The better model; NULL unless the interval excludes 0, and both ranked the same words.
+-- candidates: How many words competed in the model.
+-- other_candidates: How many words competed in the other.
+-- caveat: A warning if the two ranked different words, even if as many; otherwise NULL.
 -- @result
 CREATE OR REPLACE VIEW model_differences AS
 WITH answered AS (
@@ -53,8 +56,15 @@ SELECT
     means.mean AS difference,
     difference_bound(means.mean, -means.margin) AS difference_low,
     difference_bound(means.mean, means.margin) AS difference_high,
-    CASE WHEN difference_low > 0 THEN own.model WHEN difference_high < 0 THEN other.model END
-        AS better
-FROM analogy_runs AS own
-INNER JOIN analogy_runs AS other ON own.method = other.method AND own.pair_set = other.pair_set
+    CASE
+        WHEN own.candidate_set <> other.candidate_set THEN NULL
+        WHEN difference_low > 0 THEN own.model
+        WHEN difference_high < 0 THEN other.model
+    END AS better,
+    own.candidates,
+    other.candidates AS other_candidates,
+    CASE WHEN own.candidate_set <> other.candidate_set THEN 'different candidates: no winner' END
+        AS caveat
+FROM run_candidates AS own
+INNER JOIN run_candidates AS other ON own.method = other.method AND own.pair_set = other.pair_set
 INNER JOIN means ON combined_id(own.step_id, other.step_id) = means.grouping_key;

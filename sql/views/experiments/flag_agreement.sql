@@ -4,6 +4,8 @@
 -- cause, so they predict nothing of the kind. No rare pair can be cut up, so `is_rare` is judged
 -- on the samples of the frequency experiment: a sample is flagged if it is that rare, and helped if
 -- the rest of its word scores higher.
+-- An experiment ranks all words of the model. If the model itself was asked among fewer, the flags
+-- for variants are left out, since they depend on which words competed.
 -- flagged_helped: How many of the flagged are helped.
 -- flagged_effect: Their mean effect, in mean points.
 -- unflagged_helped: How many of the unflagged are helped.
@@ -31,7 +33,10 @@ cases AS (
         effects.estimate, effects.verdict = 'supported' AS is_helped
     FROM effects
     INNER JOIN flags_of('diagnosed') AS flags USING (model, pair_id)
-    WHERE effects.experiment = 'contexts' AND effects.is_decisive AND flags.flag <> 'is_rare'
+    INNER JOIN diagnosed USING (model, pair_id)
+    WHERE
+        effects.experiment = 'contexts' AND effects.is_decisive AND flags.flag <> 'is_rare'
+        AND (flags.flag = 'has_other_contexts' OR NOT diagnosed.is_restricted)
     UNION ALL
     SELECT
         experiment, model, pair_set, 'is_rare' AS flag,

@@ -4,6 +4,8 @@
 -- target_coverage: The share of gold pairs whose target the retriever could give.
 -- mean_average_precision: The mean of average precision.
 -- mean_reciprocal_rank: The mean of one over the rank of the first gold target.
+-- candidates: How many words the retriever could give. Each ranks its own, so scores compare whole
+--     retrievers, with their vocabularies.
 -- @order study, relation, eleven_point_precision DESC
 -- @result
 CREATE OR REPLACE VIEW retrieval_scores AS
