@@ -75,13 +75,15 @@ class Result(Document):
         ]
 
     def _stored(self) -> Iterator[Block]:
-        """A step's first note only gives its size, so it is left out if the steps are many."""
+        """If the steps are many, repeated notes are left out, and first notes, which give sizes."""
         stored = [step.label for step in self.steps if not step.reused]
-        are_many = len(stored) > _MOST_LISTED
-        if are_many:
+        if len(stored) > _MOST_LISTED:
             yield Line(f"Stored {listed(stored)}.")
+            notes = dict.fromkeys(note for step in self.steps for note in step.notes[1:])
+            yield from (Line(sentence, INDENT) for sentence in notes)
+            return
         for step in self.steps:
-            if not (are_many or step.reused):
+            if not step.reused:
                 yield Line(" ".join([f"Stored {step.label}{took(step.seconds)}.", *step.notes[:1]]))
             for sentence in step.notes[1:]:
                 yield Line(sentence, INDENT)

@@ -196,8 +196,13 @@ def _case_advice(warehouse: Warehouse, model: str, pair_set: str) -> str | None:
     only_lower = [word for word in capitalised if word not in known and word.lower() in known]
     if len(only_lower) <= len(known.intersection(capitalised)):
         return None
+    # The layers of a family have the same words, so one sentence serves for all of them.
+    name = warehouse.value(
+        "SELECT CASE WHEN layer IS NULL THEN model ELSE family END FROM models WHERE model = ?",
+        [model],
+    )
     return (
-        f"{model} has {counted(len(only_lower), 'word')} of {pair_set} only in lower case, such as"
+        f"{name} has {counted(len(only_lower), 'word')} of {pair_set} only in lower case, such as"
         f" {only_lower[0]}. To ask them so, load the pairs again with"
         f" {advice.option(fold_case=True, replace=True)}."
     )

@@ -28,6 +28,7 @@ class Figure:
     """Several figures may have one `name`, such as "precision". `about` then tells them apart.
 
     The chart refers to its `datasets` by name, so that Altair does not check every row.
+    A `heading` is drawn above it, for what a reader must know even without the caption.
     """
 
     name: str
@@ -38,6 +39,7 @@ class Figure:
     datasets: dict[str, list[Record]]
     about: tuple[str, ...] = ()
     has_fixed_width: bool = False
+    heading: str | None = None
 
     @property
     def full_name(self) -> str:
@@ -49,6 +51,8 @@ class Figure:
         spec: Record = self.chart.to_dict(validate=False) | self._surroundings(width)
         if notice:
             spec["title"] = {"text": notice, **style.NOTICE}
+            if self.heading:
+                spec["title"]["subtitle"] = self.heading
         return spec
 
     def whole_chart(self, *, is_generated: bool) -> Chart:
@@ -64,6 +68,8 @@ class Figure:
     def _surroundings(self, width: int | str) -> Record:
         """What the bare chart lacks: its rows, style and width."""
         parts: Record = {"datasets": self.datasets, "config": style.CONFIG}
+        if self.heading:
+            parts["title"] = {"text": self.heading, "fontSize": 12, "fontWeight": "normal"}
         if not self.has_fixed_width:
             parts |= {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
         return parts

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import vl_convert
 
-from kotokura.report import runs
+from kotokura.report import candidates, runs
 from kotokura.report.figures import fonts, gallery
 from kotokura.report.figures.figure import Figure
 from kotokura.warehouse import KotokuraError, Warehouse
@@ -38,7 +38,7 @@ def export_figures(
     notes = [f"Wrote {full_names} to {to}."]
     if run := runs.to_draw(warehouse, filters):
         notes.append(f"Figures of one model show {run.model} on {run.pair_set}, by {run.method}.")
-        notes += run.layer_notes
+        notes += [*run.layer_notes, candidates.of_run(warehouse, run.model, run.pair_set)]
     return notes
 
 

@@ -79,7 +79,8 @@ def _draw(warehouse: Warehouse, names: Sequence[str], filters: Filters) -> list[
 
     figures = []
     if is_wanted(_OF_A_RUN) and (run := runs.to_draw(warehouse, filters)):
-        figures += run_figures(warehouse, run)
+        heading = f"{run.model}, the middle layer" if run.layer_notes else None
+        figures += [replace(each, heading=heading) for each in run_figures(warehouse, run)]
     if is_wanted(tuple(_OF_EXPERIMENTS)):
         figures += experiment_figures(warehouse, filters)
     if is_wanted(_OF_COMPARISONS):

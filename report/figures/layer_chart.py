@@ -12,7 +12,7 @@ from kotokura.report.figures.style import INK
 from kotokura.warehouse.errors import counted, listed
 
 _HEIGHT = 320
-_BASELINE = "nearest neighbour alone"
+_BASELINE = "neighbour"
 
 
 def layers(pair_set: str, runs: list[Record]) -> Figure | None:
@@ -25,11 +25,13 @@ def layers(pair_set: str, runs: list[Record]) -> Figure | None:
     layered = {family for family, depth in depths.items() if depth > 1}
     if not layered:
         return None
-    rows = [run | {"series": _series(run, scored)} for run in scored]
-    curves = [row for row in rows if row["family"] in layered]
-    references = [row for row in rows if row["family"] not in layered]
+    curves, references = [], []
+    for run in scored:
+        is_curve = run["family"] in layered
+        row = run | {"series": _series(run, is_curve=is_curve, with_size=candidates.differ(scored))}
+        (curves if is_curve else references).append(row)
     names = list(dict.fromkeys(row["series"] for row in [*curves, *references]))
-    legend = alt.Legend(symbolOpacity=1, symbolType="circle", columns=1 if len(names) < 4 else 2)
+    legend = alt.Legend(symbolOpacity=1, symbolType="circle", columns=1)
     colour = alt.Color("series:N", scale=alt.Scale(domain=names), legend=legend)
     drawn = alt.layer(
         *_references(colour, points_title(scored)),
@@ -52,12 +54,11 @@ def layers(pair_set: str, runs: list[Record]) -> Figure | None:
     )
 
 
-def _series(run: Record, scored: list[Record]) -> str:
+def _series(run: Record, *, is_curve: bool, with_size: bool) -> str:
     """The seeds of one training share a name, and so do layers among the same words."""
-    name = str(run["model"] if run["part"] else run["family"])
-    if not candidates.differ(scored):
-        return name
-    return f"{name} ({counted(run['candidates'], 'word')})"
+    is_whole_family = is_curve or (run["layer"] is None and run["part"] is None)
+    name = str(run["family"] if is_whole_family else run["model"])
+    return f"{name} ({counted(run['candidates'], 'word')})" if with_size else name
 
 
 def _y(field: str, title: str) -> alt.Y:

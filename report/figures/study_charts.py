@@ -21,10 +21,8 @@ def _series(field: str, rows: list[Record], order: list[str]) -> list[Any]:
 
 
 def _legend_columns(names: list[str]) -> int:
-    """Short names fit side by side. Long ones stand in one column, or in two if they are many."""
-    if sum(map(len, names)) < 36:
-        return 3
-    return 1 if len(names) < 5 else 2
+    """Short names fit side by side. Long ones stand in one column."""
+    return 3 if sum(map(len, names)) < 36 else 1
 
 
 def _lines(x: Any, y: Any, series: list[Any], tips: list[Any]) -> Any:
