@@ -35,7 +35,7 @@ class Layers:
 
 def among(warehouse: Warehouse, models: Collection[str]) -> dict[str, Layers]:
     """For each model that is one of several layers of its family among `models`, those layers."""
-    found = {}
+    found: dict[str, Layers] = {}
     for family, stored in warehouse.rows(
         "SELECT family, list(model ORDER BY layer) FROM models WHERE layer IS NOT NULL"
         " GROUP BY family"

@@ -25,7 +25,8 @@ def layers(pair_set: str, runs: list[Record]) -> Figure | None:
     layered = {family for family, depth in depths.items() if depth > 1}
     if not layered:
         return None
-    curves, references = [], []
+    curves: list[Record] = []
+    references: list[Record] = []
     for run in scored:
         is_curve = run["family"] in layered
         row = run | {"series": _series(run, is_curve=is_curve, with_size=candidates.differ(scored))}

@@ -263,7 +263,7 @@ def test_models_are_compared_on_the_questions_that_both_can_answer(warehouse):
     assert warehouse.rows(
         "SELECT questions, difference, difference_low, difference_high, better"
         " FROM model_differences WHERE method = '3cosadd'"
-    ) == [pytest.approx((90, *ends, "good"), abs=1e-4)]
+    ) == [pytest.approx((90, *ends, None), abs=1e-4)]  # They ranked different words.
 
 
 def test_the_order_of_rows_changes_no_digit(warehouse):

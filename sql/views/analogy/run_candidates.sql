@@ -25,7 +25,7 @@ described AS (
         coalesce(recorded.candidates, models.vocabulary) AS candidates,
         coalesce(recorded.digest, unrecorded.digest) AS digest
     FROM runs
-    INNER JOIN models ON runs.model = models.model
+    LEFT JOIN models ON runs.model = models.model
     LEFT JOIN candidate_sets AS recorded ON runs.step_id = recorded.step_id
     LEFT JOIN unrecorded ON runs.model = unrecorded.model
 )
