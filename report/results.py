@@ -47,12 +47,19 @@ class Result(Document):
     def blocks(self) -> Iterator[Block]:
         yield from previews.blocks(self.previews)
         if self.dropped:
-            yield Line(f"Dropped {', '.join(self.dropped)}.")
+            yield Line(f"Dropped {self._dropped_briefly()}.")
         if reused := self._reused_with(doubt=None):
             yield Line(f"Reused {reused}: already stored, from the same input.")
         yield from map(Line, self._doubts())
         yield from self._stored()
         yield from map(Line, self.notes)
+
+    def _dropped_briefly(self) -> str:
+        """Many runs of analogies are cut short. All else is named, however much it is."""
+        runs = [label for label in self.dropped if label.startswith("analogies ")]
+        if len(runs) <= _MOST_LISTED:
+            return ", ".join(self.dropped)
+        return ", ".join([*(label for label in self.dropped if label not in runs), listed(runs)])
 
     def _reused_with(self, doubt: str | None) -> str:
         labels = [step.label for step in self.steps if step.reused and step.doubt == doubt]
@@ -68,13 +75,15 @@ class Result(Document):
         ]
 
     def _stored(self) -> Iterator[Block]:
-        """A step's first note only gives its size, so it is left out if the steps are many."""
+        """If the steps are many, repeated notes are left out, and first notes, which give sizes."""
         stored = [step.label for step in self.steps if not step.reused]
-        are_many = len(stored) > _MOST_LISTED
-        if are_many:
+        if len(stored) > _MOST_LISTED:
             yield Line(f"Stored {listed(stored)}.")
+            notes = dict.fromkeys(note for step in self.steps for note in step.notes[1:])
+            yield from (Line(sentence, INDENT) for sentence in notes)
+            return
         for step in self.steps:
-            if not (are_many or step.reused):
+            if not step.reused:
                 yield Line(" ".join([f"Stored {step.label}{took(step.seconds)}.", *step.notes[:1]]))
             for sentence in step.notes[1:]:
                 yield Line(sentence, INDENT)

@@ -21,10 +21,8 @@ def _series(field: str, rows: list[Record], order: list[str]) -> list[Any]:
 
 
 def _legend_columns(names: list[str]) -> int:
-    """Short names fit side by side. Long ones stand in one column, or in two if they are many."""
-    if sum(map(len, names)) < 36:
-        return 3
-    return 1 if len(names) < 5 else 2
+    """Short names fit side by side. Long ones stand in one column."""
+    return 3 if sum(map(len, names)) < 36 else 1
 
 
 def _lines(x: Any, y: Any, series: list[Any], tips: list[Any]) -> Any:
@@ -96,19 +94,24 @@ def controls(study: str, rows: list[Record], relations: list[str]) -> Figure:
     )
 
 
-def precision(study: str, relation: str, rows: list[Record], retrievers: list[str]) -> Figure:
+def precision(study: str, relation: str, rows: list[Record], labels: dict[str, str]) -> Figure:
+    """Only the retrievers that have `labels` are drawn."""
+    rows = [row | {"label": labels[row["retriever"]]} for row in rows if row["retriever"] in labels]
     drawn = _lines(
         alt.X("recall:Q", title="Recall", axis=alt.Axis(tickCount=5)),
         alt.Y("precision:Q", title="Interpolated precision", axis=alt.Axis(tickCount=5)),
-        _series("retriever", rows, retrievers),
+        _series("label", rows, list(labels.values())),
         ["retriever:N", "recall:Q", alt.Tooltip("precision:Q", format=".3f")],
     )
-    caption = "Averaged over all stimuli with a gold target. One that a retriever lacks scores 0."
+    caption = (
+        "Averaged over all stimuli with a gold target. One that a retriever lacks scores 0. Each"
+        " retriever ranks its own words, and the legend says how many."
+    )
     return Figure(
         "precision",
         f"Retrieving {relation}",
         caption,
-        ("precision_recall",),
+        ("precision_recall", "retrieval_candidates"),
         drawn,
         {"rows": rows},
         (study, relation),
