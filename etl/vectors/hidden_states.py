@@ -10,10 +10,10 @@ from typing import Any
 import torch
 from torch.nn.functional import embedding_bag
 from transformers import AutoModel, AutoTokenizer
-from transformers.activations import NewGELUActivation
 
 from kotokura.etl.running.progress import Progress
 from kotokura.etl.vectors import pretrained
+from kotokura.etl.vectors.faster_modules import speed_up
 from kotokura.etl.vectors.pieces import Ids, Inputs, Located
 from kotokura.etl.vectors.storing import Floats
 from kotokura.warehouse import KotokuraError
@@ -35,7 +35,7 @@ class Reader:
             self.network = _network(source)
             self.tokenizer = _tokenizer(source)
             pretrained.check_complete(source, self.network, self.tokenizer)
-            self.network.to(self.device)
+            speed_up(self.network.to(self.device))
             self.most_pieces = _most_pieces(self.network, self.tokenizer)
             # Not every configuration says truly whether a piece sees later ones, so try it.
             one, other = self._states([_TRIAL]), self._states([(*_TRIAL[:-1], _TRIAL[0])])
@@ -172,10 +172,6 @@ def _network(source: str) -> Any:
     if hasattr(network, "decoder"):
         network = network.get_encoder()
     network.config.use_cache = False
-    # GPT-2 spells out this function in eight passes over its widest matrix. Torch needs one.
-    for name, module in list(network.named_modules(remove_duplicate=False)):
-        if isinstance(module, NewGELUActivation):
-            network.set_submodule(name, torch.nn.GELU(approximate="tanh"))
     return network.eval()
 
 
