@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kotokura.etl.analogy.settings import NEGATION
+from kotokura.etl.languages import language_of
 from kotokura.report import candidates, evidence, other_models, runs
 from kotokura.report.evidence import SHOWN
 from kotokura.report.explanation import Example, Explanation
@@ -116,7 +117,7 @@ def _add_text(warehouse: Warehouse, explanation: Explanation) -> None:
 def _known(warehouse: Warehouse, typed: str) -> str:
     """The word as a pair, the corpus or a model spells it."""
     normalized = [unicodedata.normalize(form, typed.strip()) for form in ("NFC", "NFKC")]
-    spellings = [typed, *normalized]
+    spellings = [typed, *normalized, language_of(warehouse).as_in_corpus(typed)]
     among = f"WHERE word IN ({', '.join(map(literal, spellings))})"
     for source in (f"({_PAIR_WORDS})", "words", "vectors"):
         if found := warehouse.column(f"SELECT word FROM {source} {among}"):

@@ -47,7 +47,8 @@ def test_contexts_explanations_and_experiments(lab, file, kind):
     scores = "SELECT questions, coverage FROM analogy_scores WHERE method = '3cosadd'"
     assert lab.rows(scores) == [(12 * 11, 1.0)]
     contexts = lab.rows(
-        f"SELECT (first_word, second_word), occurrences FROM bigram_contexts WHERE word = '{answer}'"
+        "SELECT (first_word, second_word), occurrences FROM bigram_contexts"
+        f" WHERE word = '{answer}'"
     )
     assert dict(contexts) == Counter(tuple(each[:2]) for each in sentences if each[2] == answer)
 

@@ -36,7 +36,7 @@ def words(passage):
         ("She doesn't know", "she/does/not know"),
         ("She DOESN’T KNOW", "she/does/not know"),
         ("I do n't know", "i/do/not know"),
-        ("We won't go, can't stay and shan't try", "we/will/not go/,/can/not stay/and/shall/not try"),
+        ("We won't go, can't stay, shan't try", "we/will/not go/,/can/not stay/,/shall/not try"),
         ("It cannot be", "it/can/not be"),
         ("I'll not go", "i/'ll/not go"),
         ("It does not necessarily mean", "it/does/not/necessarily/mean"),
@@ -47,7 +47,8 @@ def words(passage):
         ("Did he not go?", "did/he/not/go/?"),
         ("They do not, go on", "they/do/not/,/go/on"),
         ("It ain't so", "it/ain't/so"),
-        ("The cat's well-known (U.S.) fee: $1,000.50", "the/cat/'s/well-known/(/u.s./)/fee/:/$/1,000.50"),
+        ("The cat's well-known (U.S.) fee", "the/cat/'s/well-known/(/u.s./)/fee"),
+        ("It is: $1,000.50", "it/is/:/$/1,000.50"),
         ("'Go,' I'd've said -- _not_ o'clock", "'/go/,/'/i/'d/'ve/said/--/_/not/_/o'clock"),
         ("A cafe\u0301 in İzmir\u00a0ﬁts", "a/café/in/i̇zmir/fits"),
     ],
@@ -122,7 +123,7 @@ def test_wrapped_text_gives_the_same_sentences(load, width):
     "lines",
     [
         ["the cat does not go to the old red barn", "the dog does not go to the new red barn"] * 3,
-        ["The cat, they say, will never leave the barn", "And yet the dog is waiting by the gate"] * 3,
+        ["The cat, they say, will never leave the barn", "And yet the dog will wait by it"] * 3,
     ],
 )  # fmt: skip
 def test_verse_and_lists_stay_apart(load, lines):
