@@ -97,3 +97,10 @@ def corpora() -> Iterator[Row]:
     yield Row(
         "`load corpus`, 13 articles", ours, "`parseToNode` loop", plain("corpus", "small", small)
     )
+
+
+def english() -> Iterator[Row]:
+    files = sorted((DATA / "corpora/enwiki").iterdir())
+    ours = kotokura(fresh("enwiki"), "load", "corpus", *files, "--language", "en")
+    script = plain("english", "enwiki", *files)
+    yield Row("`load corpus`, English Wikipedia", ours, "regular expressions on all cores", script)

@@ -13,6 +13,7 @@ GROUPS = {
     "trainers": negation.trainers,
     "experiments": experiments.experiments,
     "corpora": negation.corpora,
+    "english": negation.english,
     "vectors": vectors.imported,
     "context": context.in_context,
     "million": vectors.a_million,
