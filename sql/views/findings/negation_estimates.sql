@@ -20,7 +20,7 @@ estimates AS (
         model, method, pair_set, 'gain' AS predictor, NULL AS hypothesis,
         scores.gain AS estimate, scores.gain_low AS low, scores.gain_high AS high,
         is_enough_for_verdict(asked.pairs) AS has_enough
-    FROM analogy_scores AS scores
+    FROM scores_of_runs() AS scores
     INNER JOIN asked USING (model, method, pair_set)
     UNION ALL
     SELECT
