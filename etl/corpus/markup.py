@@ -55,6 +55,8 @@ _FILE_OR_CATEGORY = re.compile(r"\s*(?i:file|image|media|category|ファイル|�
 _OTHER_LANGUAGE = re.compile(r"(?:[a-z]{2,3}|simple)(?:-[a-z]+)*:[^|]*$")
 # [https://example.org 猫]. The group is the text that is shown.
 _WEB_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *+([^\[\]\n]*+)\]")
+# The two ways to write an apostrophe after italics: ''Nature'''s and ''Nature''{{'}}s.
+_POSSESSIVE = re.compile(r"''(?<!''')([^'\n]{1,200}+)'''(?=s\b)|\{\{'(s?)\}\}")
 _LEFTOVERS = re.compile(
     r"""
       ''+                           # italics and bold
@@ -95,6 +97,7 @@ def strip_html(text: str) -> str:
 
 def strip_wikitext(text: str) -> str:
     text = _drop_elements(text, _DROPPED_FROM_WIKITEXT)
+    text = _POSSESSIVE.sub(r"\1&#39;\2", text)
     text = _replace_nested(_INNERMOST_TEMPLATE, "", text)
     text = "\n".join(_prose_lines(text))
     # Most links are simple. `split` keeps the group, and is faster than `sub` with a reference.

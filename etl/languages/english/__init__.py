@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from kotokura.etl.languages.cleaning import clean
 from kotokura.etl.languages.english import pairs, wrapping
 from kotokura.etl.languages.language import Candidate, Language, PairRule, RankBy
 
@@ -39,9 +38,10 @@ class English(Language):
         return words.Tokenizer()
 
     def as_in_corpus(self, typed: str) -> str:
-        from kotokura.etl.languages.english import tokens
+        from kotokura.etl.languages.english import sentences, tokens
 
-        return " ".join(each.word for chunk in clean(typed).split() for each in tokens.of(chunk))
+        chunks = sentences.cleaned(typed).split()
+        return " ".join(each.word for chunk in chunks for each in tokens.of(chunk))
 
     def unwrapped(self, text: str) -> str | None:
         return wrapping.unwrapped(text)

@@ -23,9 +23,20 @@ _BEFORE_NUMBERS = frozenset(
 _INTRODUCING = ("e.g", "i.e")
 # After an initial or U.S., only words like these show that a new sentence starts.
 _OPENER = re.compile(
-    r"(?:The|This|That|These|There|It|Its|He|His|She|Her|They|Their|We|In|On|As|After|But|However)"
-    r"[ ,]"
+    r"""
+    (?: A | An | The | This | That | These | Those | There | It | Its | He | His | She | Her | They
+      | Their | We | You | In | On | At | As | By | For | After | When | While | If | And | But
+      | Then | However | Although
+    ) [ ,]
+    """,
+    re.VERBOSE,
 )
+_INITIAL = re.compile(r"[A-Z]\.")
+# What follows the quotation in: "Why?" Holmes asked.
+_SPEAKER = re.compile(
+    r"\w+ (?:asked|said|cried|replied|answered|exclaimed|shouted)(?=[.,;]| \w+ly)"
+)
+_OTHER_APOSTROPHE = re.compile(r"[´`ʼ‘′](?<=[A-Za-z].)(?=(?i:t|s|re|ve|ll|d|m)\b)")
 # A stop with any closing marks, then spaces, then the first letter or digit that follows.
 _STOP = re.compile(r"""([.!?])["'”’)\]]*+(?=[^\S\n]++["'“‘(\[_]*+([^\W_]))""")
 _LONGEST_ABBREVIATION = 8
@@ -33,16 +44,27 @@ _LONGEST_ABBREVIATION = 8
 _LAST_WORD = re.compile(r"(?<![\w'’])(?:(?P<dotted>(?:[^\W\d_]{1,2}\.)+[^\W\d_])|[^\W\d_]+)\Z")
 
 
+def cleaned(text: str) -> str:
+    """Apostrophes are mended first, since NFKC makes a space and a combining mark of ´."""
+    return clean(_OTHER_APOSTROPHE.sub("'", text))
+
+
 def parts(text: str) -> Iterator[list[str]]:
-    text = clean(text)
+    text = cleaned(text)
     # In a text that was put in lower case, a small letter says nothing.
     has_capitals = not text.islower()
 
     def with_line_end(stop: re.Match[str]) -> str:
-        goes_on = (has_capitals and stop[2].islower()) or _ends_abbreviation(stop)
+        is_before_small_letter = has_capitals and stop[2].islower()
+        goes_on = is_before_small_letter or _ends_abbreviation(stop) or _is_before_speaker(stop)
         return stop[0] if goes_on else f"{stop[0]}\n"
 
     return cutting.parts(_STOP.sub(with_line_end, text), cutting.LINE)
+
+
+def _is_before_speaker(stop: re.Match[str]) -> bool:
+    ends_quotation = stop[1] != "." and len(stop[0]) > 1
+    return ends_quotation and bool(_SPEAKER.match(stop.string, stop.start(2)))
 
 
 def _ends_abbreviation(stop: re.Match[str]) -> bool:
@@ -53,6 +75,8 @@ def _ends_abbreviation(stop: re.Match[str]) -> bool:
     if before is None:
         return False
     word = before[0].lower()
+    if before[0] == "I":  # It is the pronoun or the numeral far more often than an initial.
+        return bool(_INITIAL.match(stop.string, stop.start(2)))
     is_initial = len(word) == 1 and before[0].isupper()
     if before["dotted"] or is_initial:
         return word in _INTRODUCING or not _OPENER.match(stop.string, stop.start(2))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from kotokura.etl.corpus.settings import CorpusSettings
 from kotokura.etl.corpus.spans import written
 from kotokura.etl.corpus.tokenizer import Batch, tokenize
-from kotokura.etl.languages.cleaning import clean
+from kotokura.etl.languages.english.sentences import cleaned
 from tests.etl.corpus.texts import ENGLISH_STORY
 
 EN = "--language en"
@@ -49,7 +49,11 @@ def words(passage):
         ("It ain't so", "it/ain't/so"),
         ("The cat's well-known (U.S.) fee", "the/cat/'s/well-known/(/u.s./)/fee"),
         ("It is: $1,000.50", "it/is/:/$/1,000.50"),
-        ("'Go,' I'd've said -- _not_ o'clock", "'/go/,/'/i/'d/'ve/said/--/_/not/_/o'clock"),
+        ("'Go,' I'd've said -- _not_ o'clock", "'/go/,/'/i/'d/'ve/said/--/not/o'clock"),
+        ("I did _not like_ it, *didn't* **go**", "i/did/not like/it/,/did/not go"),
+        ("a_b is 5*3 _", "a/_/b/is/5/*/3/_"),
+        ("I can´t go, don`t want, DOESNʼT work", "i/can/not go/,/do/not want/,/does/not work"),
+        ("I dont know, Didnt like, as is my wont", "i/do/not know/,/did/not like/,/as/is/my/wont"),
         ("A cafe\u0301 in İzmir\u00a0ﬁts", "a/café/in/i̇zmir/fits"),
     ],
 )  # fmt: skip
@@ -69,6 +73,8 @@ def test_a_negation_does_not_cross_a_sentence(text):
         ['He said "No."', "She took No. 5 (c. 1900) for approx. ten days.", "2 more came."],
         ["He said no.", "She joined the U.S. Army, e.g. The Rifles."],
         ["It ended World War I.", "The rest lived in the U.S.", "They pay 3.5 pence."],
+        ["So am I.", "Let us ask I. M. Cat for plan B.", "Then we go."],
+        ['"Did you see him?" Holmes asked.', '"Go!"', "He said it twice."],
         ["the cat sat.", "the dog ran."],
     ],
 )
@@ -96,6 +102,8 @@ PIECES = [
     "\n",
     "-",
     "İ",
+    "_",
+    "nt",
     "猫",
     "1",
     "'",
@@ -106,7 +114,7 @@ PIECES = [
 @settings(deadline=None, derandomize=True)
 def test_no_character_is_lost_or_taken_twice(passage):
     parts = [part for _, each in read(passage) for part in each]
-    assert "".join("".join(parts).split()) == "".join(clean(passage).split())
+    assert "".join("".join(parts).split()) == "".join(cleaned(passage).split())
 
 
 @pytest.mark.parametrize("width", [40, 72])
@@ -147,6 +155,12 @@ FORMATS = {
 @pytest.mark.parametrize("name", FORMATS)
 def test_annotated_english_keeps_its_spaces(load, name):
     assert load(FORMATS[name], name, EN) == ["in 1990 cafés did not open ."]
+
+
+def test_a_possessive_after_italics_keeps_its_apostrophe(load):
+    text = "''Nature'''s and ''Time''{{'}}s '''cat'''s met ''Life''{{'s}}."
+    found = load(text, options=f"{EN} --markup wikitext")
+    assert found == ["nature 's and time 's cats met life 's ."]
 
 
 def test_pairs_are_the_commonest_negations(lab, file):
