@@ -6,6 +6,7 @@ from kotokura.api.calls import public
 from kotokura.api.values import Assignments, Names, StrPath, as_choice, as_path, table_settings
 from kotokura.etl.running.progress import Progress, silent
 from kotokura.etl.tables.settings import TableSettings
+from kotokura.report import candidates
 from kotokura.report.results import Result
 from kotokura.warehouse import Warehouse
 from kotokura.warehouse.advice import command
@@ -83,4 +84,5 @@ def run_retrieval(
     outcomes = run_retrieval(
         warehouse, studies, retrievers, seed=seed, replace=replace, progress=progress
     )
-    return Result(outcomes, hints=(f"Next: {command('report', 'retrieval_scores')}.",))
+    hints = (f"Next: {command('report', 'retrieval_scores')}.",)
+    return Result(outcomes, notes=candidates.caveats(warehouse, studies), hints=hints)

@@ -82,4 +82,21 @@ def of_retrievers(warehouse: Warehouse, study: str) -> list[str]:
     if not by_family:
         return []
     counts = ", ".join(f"{family} {sizes(rows)}" for family, rows in by_family.items())
-    return [f"Each retriever ranks its own words. Candidates: {counts}."]
+    return [
+        f"Each retriever ranks its own words. Candidates: {counts}.",
+        *caveats(warehouse, [study]),
+    ]
+
+
+def caveats(warehouse: Warehouse, studies: Sequence[str]) -> list[str]:
+    """Why the retrieval scores of some families would mislead. With no studies, in any study."""
+    rows = warehouse.rows(
+        "SELECT DISTINCT study, family, caveat FROM retrieval_caveats"
+        " JOIN retrievers USING (retriever) SEMI JOIN rankings USING (study, retriever)"
+        " ORDER BY ALL"
+    )
+    return [
+        f"{family} in {study}: {caveat}."
+        for study, family, caveat in rows
+        if study in studies or not studies
+    ]

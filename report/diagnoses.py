@@ -85,7 +85,7 @@ def _why_untested(row: Record) -> str:
         return "There is no corpus."
     reasons = []
     if row["has_answer_variant"] is None or row["has_word_variant"] is None:
-        reasons.append("the corpus lacks the words that win")
+        reasons.append("the corpus lacks the words that win, or their lemmas")
     if row["is_rare"] is None:
         reasons.append("the counts of a loaded model's text are unknown")
     if row["has_other_contexts"] is None:

@@ -86,7 +86,8 @@ def _by_kind(content: Content, settings: CorpusSettings, reading: Reading) -> Ge
         found = tables.passages(rows, content.name, settings, reading)
         yield from _without_annotation(found, content.name, settings, reading)
     else:
-        lines = Lines(content.stream, content.name, settings.encoding)
+        legacy = settings.chosen_language.legacy_encodings
+        lines = Lines(content.stream, content.name, settings.encoding, legacy=legacy)
         try:
             found = _by_head(lines, path, settings, reading)
             yield from _without_annotation(found, content.name, settings, reading)

@@ -63,7 +63,7 @@ class Misfits:
         [(other, words)] = self._by_language.most_common(1)
         looks_like_other = words > self._misfits / 2
         if language.typical_word is None:
-            advice = "Put spaces between its words"
+            advice = "Put a sentence on each line, with spaces between its words"
             if looks_like_other:
                 advice += f", or leave out {option(tokenized=True)} if it is {other.name}"
             return f"{advice}."
@@ -81,7 +81,8 @@ def _fit(batch: Tokenized, words: pa.StringArray, language: Language) -> NDArray
     sizes = np.diff(batch.sentences.offsets.to_numpy())
     if language.typical_word is None:
         is_long = pc.greater(pc.utf8_length(words), _LONGEST_USUAL_WORD)
-        return np.asarray(_per_sentence(batch, np.asarray(is_long, np.int8)) <= sizes / 2)
+        long_words = _per_sentence(batch, np.asarray(is_long, np.int8))
+        return np.asarray((sizes > 1) & (long_words <= sizes / 2))
     is_typical = pc.match_substring_regex(words, f"^(?:{language.typical_word})$")
     # Garbled text has stray hiragana, so each word with a private-use character subtracts one.
     is_garbled = pc.match_substring_regex(words, r"\p{Co}")

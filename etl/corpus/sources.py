@@ -137,7 +137,8 @@ def _wikipedia(
         if not held or digests == [each.digest for each in held]:
             return locations
         first.close()
-        doubt = f"it is from {name}, and the server now has {newest.name}"
+        offered = "other files for it" if newest.name == name else newest.name
+        doubt = f"it is from {name}, and the server now has {offered}"
     return [Location(changed(each, doubt=doubt)) for each in held]
 
 

@@ -29,6 +29,8 @@ _TAG = re.compile(rf"{TAG}(?:[-,].*)?")
 _LONGEST_USUAL_WORD = 4
 _LONGEST_HEADER = 2000
 _LONGEST_SHOWN = 200
+# A cell that may be a header: one or two words, with no punctuation.
+_HEADER = re.compile(r"[^\W\d]\w{0,30}(?: \w{1,30})?")
 # The table must start within this many rows. Any above it are its title.
 _TITLE_ROWS = 10
 # The share of lines that must look like rows, in a file with no header and no table's suffix.
@@ -151,13 +153,19 @@ def _layout_by_number(top: list[list[str]], first: int, given: str) -> _Layout |
 def _no_text_column(
     first: list[str], last: list[str], name: str, settings: CorpusSettings
 ) -> KotokuraError:
-    # The longest cell that is not ASCII is most likely the text.
-    likely_text = max(last, key=lambda cell: (not cell.isascii(), len(cell)))
+    # The text is most likely the longest cell. In Japanese, it is also not ASCII.
+    is_japanese = not settings.chosen_language.space
+    place = last.index(max(last, key=lambda cell: (is_japanese and not cell.isascii(), len(cell))))
+    ways = f"its number: {option(text_column=place + 1)}"
+    if place < len(first) and _HEADER.fullmatch(first[place]):
+        ways = (
+            f"its header: {option(text_column=first[place])}. If the first row is no header, give"
+            f" {ways}"
+        )
     message = (
         f"{name} is a table, but no header is called {settings.text_column or 'text'}."
         f" It starts: {' | '.join(first)[:_LONGEST_SHOWN]}\n"
-        "To read one column, give its header or its number:"
-        f" {option(text_column=last.index(likely_text) + 1)}."
+        f"To read one column, give {ways}."
     )
     suffix = plain_name(name).suffix.lower()
     if suffix in (".csv", ".tsv"):

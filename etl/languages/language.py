@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from kotokura.etl.reading.decoding import LEGACY
+
 if TYPE_CHECKING:
     from kotokura.etl.languages.words import Tokenizer
     from kotokura.warehouse import Warehouse
@@ -39,6 +41,7 @@ class Language(ABC):
     # A pattern for words that most of its sentences have, and few in other languages.
     typical_word: str | None = None
     rank_by: RankBy = "word"
+    legacy_encodings: tuple[str, ...] = LEGACY
 
     @abstractmethod
     def sentences(self, text: str) -> Iterator[list[str]]:

@@ -2,15 +2,15 @@
 
 import codecs
 import re
+from collections.abc import Sequence
 
 from kotokura.warehouse import KotokuraError
 from kotokura.warehouse.advice import option, option_name
 
 UTF8 = "utf-8"
-_ENCODINGS = [
-    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp932", "euc_jp", "iso2022_jp_2"),
-    *("cp1252", "gb18030", "cp949", "cp1251"),
-]
+_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+# The other encodings that a file may have, unless its language is known.
+LEGACY = ("cp932", "euc_jp", "iso2022_jp_2", "cp1252", "gb18030", "cp949", "cp1251")
 # None of these bytes is part of another character, except in UTF-16 and UTF-32.
 _BETWEEN_WORDS = re.compile(rb'[\t\n\r ,;"]+')
 # The user must choose if a Japanese encoding has over this share of the best guess's confidence.
@@ -27,14 +27,17 @@ def codec_named(given: str) -> str:
     return codecs.lookup(given).name
 
 
-def encoding_of(data: bytes, name: str) -> str:
+def encoding_of(data: bytes, name: str, legacy: Sequence[str] = LEGACY) -> str:
     """The name of the codec for a file, given a sample of its bytes."""
     if _is_utf8(data):
         return UTF8
     import chardet
 
     guesses = chardet.detect_all(
-        _evidence(data), ignore_threshold=True, include_encodings=_ENCODINGS, no_match_encoding=None
+        _evidence(data),
+        ignore_threshold=True,
+        include_encodings=[*_UNICODE, *legacy],
+        no_match_encoding=None,
     )
     # café is as likely in CP1251 as in CP1252, which is far more common.
     best = max(guesses, key=lambda each: (each["confidence"], each["encoding"] == "Windows-1252"))

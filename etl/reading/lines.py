@@ -2,12 +2,12 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import BinaryIO
 
 from kotokura.etl.reading import limits
-from kotokura.etl.reading.decoding import codec_named, encoding_notes, encoding_of, is_ascii
+from kotokura.etl.reading.decoding import LEGACY, codec_named, encoding_notes, encoding_of, is_ascii
 from kotokura.etl.reading.streams import chunks_of, stream_of
 from kotokura.warehouse import KotokuraError
 from kotokura.warehouse.advice import option_name
@@ -24,18 +24,24 @@ class Lines:
 
     `head` is the start of the text, for detecting its format. `number` is the last line read.
     The first bytes that are not ASCII decide the `encoding`, so it is final only at the end.
-    `errors` is how to decode bad bytes, as in `bytes.decode`.
+    `errors` is how to decode bad bytes, as in `bytes.decode`. `legacy` are the encodings that are
+    considered besides Unicode's.
     """
 
     def __init__(
-        self, stream: BinaryIO, name: str, encoding: str | None = None, errors: str = "strict"
+        self,
+        stream: BinaryIO,
+        name: str,
+        encoding: str | None = None,
+        errors: str = "strict",
+        legacy: Sequence[str] = LEGACY,
     ) -> None:
         self.name = name
         self.number = 0
-        self._stream, self._errors = stream, errors
+        self._stream, self._errors, self._legacy = stream, errors, legacy
         self._line_ends = 0
         start = self._ahead()
-        self.encoding = codec_named(encoding) if encoding else encoding_of(start, name)
+        self.encoding = codec_named(encoding) if encoding else encoding_of(start, name, legacy)
         self._is_settled = bool(encoding) or not is_ascii(start)
         self.head = self._decoded_head(start)
         if _SIGN_OF_BINARY in self.head:
@@ -65,7 +71,7 @@ class Lines:
         for chunk in chunks_of(self._stream, start):
             if not self._is_settled and not is_ascii(chunk):
                 chunk += self._ahead()
-                self.encoding = encoding_of(chunk, self.name)
+                self.encoding = encoding_of(chunk, self.name, self._legacy)
                 self._is_settled = True
             if decoder is None and self.encoding != codec:
                 decoder = codecs.getincrementaldecoder(self.encoding)(self._errors)

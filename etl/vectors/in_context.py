@@ -37,10 +37,18 @@ def read(
     chosen = excerpts.sample(warehouse, vocabulary.words, settings.sentences, settings.seed)
     inputs = pieces.inputs_for(chosen, reader.tokenizer, reader.most_pieces)
     readings = [located for of_input in inputs.values() for located in of_input]
-    with_pieces = {located.reading.word for located in readings if located.places}
+    with_pieces = {located.reading.word for located in readings if located.has_known_piece}
     words = [word for word in vocabulary.words.values() if word in with_pieces]
+    if not words:
+        raise KotokuraError(
+            f"The model {source} knows no piece of any word. Choose one for the corpus's language."
+        )
+    of_known_words = {
+        ids: [located for located in of_input if located.reading.word in with_pieces]
+        for ids, of_input in inputs.items()
+    }
     with pretrained.explaining(f"The model {source} could not read a sentence"):
-        matrices = reader.means(inputs, words, list(names), warehouse.threads, progress)
+        matrices = reader.means(of_known_words, words, list(names), warehouse.threads, progress)
 
     summaries = []
     for (layer, name), matrix in zip(names.items(), matrices, strict=True):
@@ -57,7 +65,7 @@ def read(
     yield from _notes_on_readings(warehouse, family, settings.sentences)
     if ignored := [word for word in vocabulary.words.values() if word not in with_pieces]:
         yield (
-            f"Left out {counted(len(ignored), 'word')} for which the tokenizer gives no piece,"
+            f"Left out {counted(len(ignored), 'word')} of which the model knows no piece,"
             f" such as {ignored[0]!r}."
         )
     if vocabulary.absent:

@@ -18,6 +18,7 @@ from kotokura.etl.vectors import (
     sentence_models,
     storing,
 )
+from kotokura.etl.vectors.phrases import with_spaces
 from kotokura.etl.vectors.settings import ContextSettings, ImportSettings
 from kotokura.etl.vectors.storing import Rows
 from kotokura.warehouse import KotokuraError, Outcome, Source, Step, Warehouse, advice
@@ -81,7 +82,7 @@ def load_vectors(
     def work(step_id: int) -> Iterator[str]:
         claim_names(warehouse, [name])
         total = len(asked[: settings.limit]) if kind == _SENTENCE else settings.limit
-        rows = _with_progress(blocks(step_id), total, progress)
+        rows = _with_progress(with_spaces(warehouse, blocks(step_id), notes), total, progress)
         yield from storing.store(warehouse, step_id, storing.Model(name, name, kind), rows)
         yield from notes
         yield from warehouse.column(

@@ -15,6 +15,7 @@ class Located(NamedTuple):
     places: list[int]
     crosses_edge: bool
     has_unknown_piece: bool
+    has_known_piece: bool
 
 
 # Each input of the model, with the words that are read in it.
@@ -37,6 +38,7 @@ def inputs_for(excerpts: Excerpts, tokenizer: Any, most_pieces: int) -> Inputs:
                 places,
                 any(_crosses_edge(text, offsets[place], reading) for place in places),
                 any(ids[place] == unknown for place in places),
+                any(ids[place] != unknown for place in places),
             )
             if len(ids) <= most_pieces:
                 inputs.setdefault(ids, []).append(located)

@@ -176,18 +176,21 @@ def study_figures(warehouse: Warehouse, filters: Filters) -> dict[str, list[Figu
         if study in controls:
             figures.append(study_charts.controls(study, controls[study], relations))
         if study in curves:
-            retrievers = _retrievers(warehouse, sizes[study])
+            retrievers = _retrievers(warehouse, study, sizes[study])
             for relation, rows in reversed(_grouped(curves[study], "relation").items()):
                 figures.append(study_charts.precision(study, relation, rows, retrievers))
     return by_study
 
 
-def _retrievers(warehouse: Warehouse, sizes: list[Record]) -> dict[str, str]:
+def _retrievers(warehouse: Warehouse, study: str, sizes: list[Record]) -> dict[str, str]:
     """The retrievers to draw, each with its label. Of a family's layers, it is the middle one."""
     layers_of = layers.among(warehouse, [row["retriever"] for row in sizes])
+    doubtful = warehouse.column("SELECT retriever FROM retrieval_caveats WHERE study = ?", [study])
     labels = {}
     for row in sizes:
         name, label = row["retriever"], counted(row["candidates"], "word")
+        if name in doubtful:
+            label += "; not comparable"
         if name not in layers_of:
             labels[name] = f"{name} ({label})"
         elif name == layers_of[name].middle:

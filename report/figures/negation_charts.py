@@ -115,6 +115,14 @@ def top_pairs(entangled: list[Record], published: list[Record]) -> Figure:
     )
 
 
+def _ticks(counts: list[int]) -> list[int]:
+    """Round numbers for a log scale. If the counts are too close together for two, their ends."""
+    ticks = [step * 10**n for n in range(10) for step in (1, 3)]
+    if counts and sum(min(counts) <= tick <= max(counts) for tick in ticks) < 2:
+        return sorted({min(counts), max(counts)})
+    return ticks
+
+
 def against_frequency(entangled: list[Record]) -> Figure:
     rows = [row for row in entangled if row["answer_occurrences"] > 0]
     x = alt.X(
@@ -124,7 +132,7 @@ def against_frequency(entangled: list[Record]) -> Figure:
         axis=alt.Axis(
             labelFlush=20,
             labelOverlap="greedy",
-            values=[step * 10**n for n in range(10) for step in (1, 3)],
+            values=_ticks([row["answer_occurrences"] for row in rows]),
             format=",",
         ),
     )

@@ -19,9 +19,12 @@ def states(model, ids):
 
 
 def in_context(folder, barred_sentences):
-    """Each word's vectors by layer, over all its sentences. No sentence has a word twice."""
+    """Each word's vectors by layer, over all its sentences. No sentence has a word twice.
+
+    A word of which the tokenizer never knows a piece is left out.
+    """
     model, tokenizer = opened(folder)
-    found = {}
+    found, known = {}, set()
     for barred in barred_sentences:
         encoded = tokenizer(barred.replace("|", ""), return_offsets_mapping=True)
         of_sentence = states(model, encoded.input_ids)
@@ -32,7 +35,9 @@ def in_context(folder, barred_sentences):
             own = [bool(characters & set(range(*span))) for span in encoded.offset_mapping]
             word = written.strip().lower().replace("n't", "not")
             found.setdefault(word, []).append(of_sentence[:, own].mean(axis=1))
-    return {word: np.mean(each, axis=0) for word, each in found.items()}
+            if set(np.array(encoded.input_ids)[own].tolist()) - {tokenizer.unk_token_id}:
+                known.add(word)
+    return {word: np.mean(found[word], axis=0) for word in known}
 
 
 def assert_stored(warehouse, model, expected):

@@ -111,6 +111,8 @@ def test_crossing_and_unknown_pieces_and_absent_words_are_counted(japanese, file
     assert " ".join(sorted(crossing)) == "が が は を 本 歩かない 歩く 読まない 鯨"
     assert "Made 34 readings of words in 6 sentences. In 26.5% of the readings" in said
     assert "does not know a piece in 5 readings of 5 words" in said
+    assert "of which the model knows no piece, such as" in said
+    assert not japanese.rows("FROM vectors WHERE word = '鯨'")
     assert "no sentence for 4 words of the pairs or studies, such as 走らない" in said
     assert "fewer than 9 sentences for 16 words" in said
 
@@ -174,6 +176,22 @@ def test_a_layer_that_the_model_lacks(japanese, folders):
 def test_a_model_that_merges_pieces_is_refused(japanese, folders):
     with pytest.raises(KotokuraError, match="one state for each piece"):
         load(japanese, folders["pooling"])
+
+
+def test_retrieval_says_that_a_study_came_later_and_that_few_words_flatter(japanese, file, folders):
+    def caveats():
+        said = str(kotokura.run_retrieval(japanese))
+        [caveat] = japanese.column("SELECT caveat FROM retrieval_scores")
+        assert caveat in said
+        return caveat
+
+    options = {"layer": 1, "limit": 2, "replace": True}
+    load(japanese, folders["causal"], **options)
+    answers = file("stimulus,target,weight\n猫,本,3\n猫,火星,2\n")
+    kotokura.load_recollection(japanese, answers, study="s", relation="r", out_of=5)
+    assert "load it again" in caveats()
+    load(japanese, folders["causal"], **options)
+    assert "not comparable" in caveats()
 
 
 def test_layers_serve_every_command_and_are_no_seeds(lab, demo_file, folders):

@@ -26,6 +26,7 @@ class English(Language):
     typical_word = f"(?i:{'|'.join(_FUNCTION_WORDS)}|not .*)"
     # Nothing tells how often `state` or `time` is a verb, but its negation always is one.
     rank_by = "answer"
+    legacy_encodings = ("cp1252",)
 
     def sentences(self, text: str) -> Iterator[list[str]]:
         from kotokura.etl.languages.english import sentences

@@ -37,6 +37,8 @@ SELECT
     mean_average_precision,
     mean_reciprocal_rank,
     mean_at_10 AS precision_at_10,
-    competing.candidates
+    competing.candidates,
+    caveats.caveat
 FROM means
-INNER JOIN retrieval_candidates AS competing USING (study, retriever);
+INNER JOIN retrieval_candidates AS competing USING (study, retriever)
+LEFT JOIN retrieval_caveats AS caveats USING (study, retriever);

@@ -6,6 +6,7 @@
 -- mean_reciprocal_rank: The mean of one over the rank of the first gold target.
 -- candidates: How many words the retriever could give. Each ranks its own, so scores compare whole
 --     retrievers, with their vocabularies.
+-- caveat: Why the score would mislead; otherwise NULL.
 -- @order study, relation, eleven_point_precision DESC
 -- @result
 CREATE OR REPLACE VIEW retrieval_scores AS

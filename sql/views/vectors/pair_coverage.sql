@@ -36,7 +36,7 @@ explained AS (
                 THEN
                     ' It can read only words that the corpus has. If the pairs came later, load it'
                     || ' again with --replace.'
-            WHEN pair_set LIKE '%negation'
+            WHEN pair_set LIKE '%negation' AND corpus_language() = 'ja'
                 THEN
                     ' Most published Japanese vectors hold no joined word such as 行かない;'
                     || ' a fastText .bin or a sentence model can supply them.'

@@ -197,3 +197,28 @@ def test_another_form_is_no_other_spelling(lab, file):
 def test_words_to_keep_are_refused(lab, file):
     file("cat", "a.txt")
     assert "only for Japanese" in lab(f"load corpus a.txt {EN} --keep-words a.txt", fails=True)
+
+
+def test_a_short_file_from_windows_is_not_taken_for_japanese(load):
+    assert load("I don’t know.", options=EN, encoding="cp1252") == ["i do not know ."]
+
+
+def test_the_advice_for_a_table_leaves_out_its_header(lab, file, load):
+    table = "id,name,review\n1,Zoë,It did not work.\n"
+    file(table, "a.csv")
+    assert "its header: --text-column review" in lab(f"load corpus a.csv {EN}", fails=True)
+    assert load(table, "a.csv", f"{EN} --text-column review") == ["it did not work ."]
+
+
+def test_exported_vectors_load_back_with_their_spaces(lab, file):
+    file("We go. We do not go.\n" * 5, "a.txt")
+    file("go 1 0\nnot go 0 1\nnew_york 1 1\n", "a.vec")
+    lab(f"load corpus a.txt {EN}")
+    lab("load vectors a.vec --name a")
+    lab("export --model a --to b.vec")
+    assert "such as not_go" in lab("load vectors b.vec --name b")
+    assert lab.rows("SELECT word FROM vectors WHERE model = 'b' ORDER BY position") == [
+        ("go",),
+        ("not go",),
+        ("new_york",),
+    ]

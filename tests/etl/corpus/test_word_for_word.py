@@ -135,6 +135,7 @@ GERMAN = "Die Katze läuft am Morgen nicht in den Garten, weil es so kalt ist.\n
         (GERMAN, "", "not look like Japanese", "needs CoNLL-U, or --tokenized"),
         (GERMAN, "--language en", "not look like English", "needs CoNLL-U, or --tokenized"),
         (STORY, "--tokenized", "not look tokenized", "leave out --tokenized if it is Japanese"),
+        ("猫不跑。\n狗在散步。\n", "--tokenized", "not look tokenized", "spaces between its words"),
     ],
 )
 def test_the_wrong_language_is_named(lab, load, text, options, said, advice):
