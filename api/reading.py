@@ -118,8 +118,9 @@ def figure(
 ) -> "alt.Chart | alt.LayerChart | alt.HConcatChart":
     """One of the report's figures, as an Altair chart that you can change and save.
 
-    For analogies, `name` is matrix, sums, top-pairs, frequency, intersection or scores. For
-    experiments it is arms, occurrences or split, and for a study relevancy, controls or precision.
+    For analogies, `name` is matrix, sums, top-pairs, frequency, intersection, scores or layers.
+    For experiments it is arms, occurrences or split. For a study it is relevancy, controls or
+    precision.
     """
     from kotokura.report.figures import fonts, gallery
 

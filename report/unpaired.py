@@ -1,6 +1,6 @@
 """What the corpus and a model say about one word or two that make no pair of a set."""
 
-from kotokura.report import diagnoses, evidence
+from kotokura.report import diagnoses, evidence, layers
 from kotokura.report.evidence import SHOWN
 from kotokura.report.explanation import Explanation, Frequency, Neighbour
 from kotokura.warehouse import Warehouse, catalogue
@@ -37,6 +37,8 @@ def _add_vectors(warehouse: Warehouse, explanation: Explanation, filters: Filter
     models = catalogue.select(warehouse, "models", Filters(model=filters.model))
     in_order = models.order("step_id, seed, part DESC").project("model")
     names = [name for (name,) in in_order.fetchall()]
+    layers_of = layers.among(warehouse, names)
+    names = [name for name in names if name not in layers_of or name == layers_of[name].middle]
     words = explanation.words
     known = warehouse.rows(
         f"SELECT model, word FROM vectors WHERE word IN ({', '.join(map(literal, words))})"
@@ -51,6 +53,8 @@ def _add_vectors(warehouse: Warehouse, explanation: Explanation, filters: Filter
         )
         return
     explanation.model = model
+    if model in layers_of:
+        explanation.sentences.append(layers_of[model].note())
     word, other = explanation.word, explanation.answer
     ranked = warehouse.rows(
         "SELECT word, similarity, row_number() OVER () AS place FROM"

@@ -20,9 +20,8 @@ def speed_up(network: Any) -> None:
 
 def _has_avx512() -> bool:
     """Torch multiplies through MKL, which is half as fast as oneDNN on AMD's AVX-512 cores."""
-    return bool(
-        torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
-    )
+    backends: Any = torch.backends
+    return bool(backends.mkldnn.is_available() and backends.cpu.get_cpu_capability() == "AVX512")
 
 
 def _multiply_with_onednn(module: Any) -> None:

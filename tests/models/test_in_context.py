@@ -209,5 +209,6 @@ def test_layers_serve_every_command_and_are_no_seeds(lab, demo_file, folders):
     )
     assert lab.rows(retrievers) == layers
     assert "m-layer2" in lab("explain 得る --model m-layer2")
+    assert "m-layer2 stands for m" in lab("explain 得る 書く --model m")
     for view in ("seed_spreads", "pair_seed_spreads"):
         assert not lab.rows(f"FROM {view} WHERE family = 'm'")

@@ -25,6 +25,9 @@ SUMMARY = """
 import duckdb, json, sys
 offline = {"autoload_known_extensions": False}
 connection = duckdb.connect(sys.argv[1], read_only=True, config=offline)
+# A race between the threads of its hash aggregate can crash this release, as the manual says.
+if duckdb.__version__ == "1.4.2":
+    connection.execute("SET threads = 1")
 found = {}
 for name in json.loads(sys.argv[2]):
     rows = connection.sql(f"FROM {name}")

@@ -5,6 +5,7 @@
 -- sd: Their standard deviation.
 -- minimum: The lowest.
 -- maximum: The highest.
+-- candidates: For analogies, how many words competed. Seeds among other words get another row.
 -- @result
 CREATE OR REPLACE VIEW seed_spreads AS
 WITH scores AS (
@@ -12,6 +13,8 @@ WITH scores AS (
         model,
         method,
         pair_set,
+        candidates,
+        candidate_set,
         unnest(['mean_points', 'accuracy', 'accuracy_answered']) AS score,
         unnest([mean_points, accuracy, accuracy_answered]) AS figure
     FROM analogy_scores
@@ -46,7 +49,9 @@ SELECT
     defined(avg(scores.figure)) AS mean,
     defined(stddev_samp(scores.figure)) AS sd,
     min(scores.figure) AS minimum,
-    max(scores.figure) AS maximum
+    max(scores.figure) AS maximum,
+    scores.candidates,
+    scores.candidate_set
 FROM scores
 INNER JOIN models ON scores.model = models.model
 WHERE models.seed IS NOT NULL
