@@ -60,7 +60,7 @@ def test_contexts_explanations_and_experiments(lab, file, kind):
     sizes = lab.rows("SELECT occurrences FROM experiment_results WHERE experiment = 'split'")
     assert set(sizes) == {(apart,), (sum(dict(contexts).values()) - apart,)}
     refusal = lab(f"run experiment split '{answer}' --after wecould", fails=True)
-    assert "never follows wecould" in refusal and "they do" in refusal
+    assert "never follows wecould" in refusal and "they could" in refusal
 
     explained = lab(f"explain '{'Not go' if kind == 'en' else answer}'")
     assert f"go → {answer}" in explained and "we could" in explained

@@ -191,7 +191,14 @@ def test_a_url_that_cannot_be_parsed_is_named_as_such(lab):
 def test_ctrl_c_ends_a_wait(mirror, tmp_path):
     mirror.fail("/a.txt", Fault(429, {"Retry-After": "600"}))
     command = [COMMAND, "load", "corpus", f"{mirror.address}/a.txt"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A job that a shell started in the background ignores SIGINT, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
         try:
             assert mirror.was_asked.wait(120)
             process.send_signal(signal.SIGINT)
