@@ -1,7 +1,7 @@
 -- The rows of `wrong_answers` for chosen pairs. Takes the name of a table with the columns pair_id,
 -- word and answer.
--- Two words are spellings of each other if they differ only in case. Japanese words also are if they
--- have the same lemma, auxiliaries and last character.
+-- Two words are spellings of each other if they differ only in case. Japanese words also are if
+-- they have the same lemma, auxiliaries and last character.
 CREATE OR REPLACE MACRO wrong_answers_for(failing_pairs) AS TABLE
 WITH winners AS MATERIALIZED (
     SELECT

@@ -26,7 +26,7 @@ later_words AS (
 ),
 
 outdated AS (
-    SELECT DISTINCT study, model
+    SELECT DISTINCT later_words.study, later_words.model
     FROM later_words
     ANTI JOIN vectors USING (model, match_key)
 )
