@@ -1,5 +1,7 @@
 """What LemmInflect's lexicon says about an English word. It never sees the word's context."""
 
+from functools import cache
+
 import lemminflect
 
 from kotokura.etl.languages.english.pairs import VERB
@@ -11,6 +13,7 @@ _SELDOM_VERBS = frozenset(
 )
 
 
+@cache
 def is_verb(word: str) -> bool:
     """Whether the word is the base form of a verb."""
     return word in lemminflect.getAllLemmas(word).get(VERB, ()) and word not in _SELDOM_VERBS
